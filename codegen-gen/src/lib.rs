@@ -1,0 +1,1 @@
+//! Turns target descriptions into checked tables.

@@ -1,0 +1,1 @@
+//! TableGen source to records with source spans.
