@@ -1,1 +1,6 @@
 //! The target-independent pipeline.
+
+pub mod dag;
+pub mod emit;
+pub mod mir;
+pub mod target;

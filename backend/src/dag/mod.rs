@@ -1,0 +1,5 @@
+//! The selection DAG.
+
+mod ty;
+
+pub use ty::*;

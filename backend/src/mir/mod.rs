@@ -1,0 +1,242 @@
+//! Machine code for one function.
+//!
+//! Until allocation it is in SSA form, every block is reachable, and blocks are numbered in a reverse postorder. A
+//! phase that adds or removes instructions writes a new `code` array; operands stay where they are.
+//!
+//! Until layout, jumps are implicit. A block with one successor just ends. A block that ends in a conditional branch
+//! goes to successor 0 if it is taken and to successor 1 if not. A block that ends in an indirect branch reaches its
+//! successors through a jump table or their addresses. Successors are distinct.
+//!
+//! The condition flags are not an operand. They may be live between any two instructions, also across an edge to a
+//! block with one predecessor, so copies, spills, reloads and rematerialised instructions never write them.
+
+mod operand;
+mod print;
+
+pub use operand::*;
+
+use crate::target::{ClassId, Features, Opcode, OperandInfo, PhysReg, Source, Target, Template};
+use smallvec::SmallVec;
+use std::ops::Range;
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Inst {
+    pub opcode: Opcode,
+    pub first_operand: u32,
+    pub operand_count: u32,
+    /// The byte offset of the IR instruction that it came from.
+    pub source: u32,
+}
+
+impl Inst {
+    pub fn operand_range(self) -> Range<usize> {
+        self.first_operand as usize..(self.first_operand + self.operand_count) as usize
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Block {
+    /// Its part of [`Function::code`], phis first.
+    pub code: Range<u32>,
+    /// Its part of [`Function::edges`].
+    pub edges: Range<u32>,
+    /// Executions for each execution of the entry block.
+    pub frequency: f32,
+    /// The IR's key for the block whose address this one has. An indirect branch reaches such a block by an edge that
+    /// can't be split, and is then its only predecessor.
+    pub address: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Edge {
+    pub to: u32,
+    pub probability: f32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct VirtualRegister {
+    pub class: ClassId,
+    /// An instruction that yields the value anywhere: its first operand is the output, and it reads no virtual
+    /// register. The value may have no definition in `code` at all, if only phis use it: it is then made on the edge.
+    pub remat: Option<Inst>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct StackObject {
+    pub bytes: u64,
+    pub alignment: u32,
+    pub kind: StackKind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum StackKind {
+    Local,
+    Spill,
+    /// The arguments that the caller put on the stack.
+    Incoming,
+    /// The arguments of calls, at the stack pointer. Its size is the most that any call needs.
+    Outgoing,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Frame {
+    pub objects: Vec<StackObject>,
+    /// Whether there are calls other than tail calls.
+    pub has_calls: bool,
+    /// Whether the body moves the stack pointer.
+    pub has_dynamic_size: bool,
+    pub keeps_frame_pointer: bool,
+    pub forbids_red_zone: bool,
+    /// Whether a call may return twice, so that no two values may share a slot.
+    pub calls_returns_twice: bool,
+    /// The function's own calling convention.
+    pub convention: u8,
+}
+
+impl Frame {
+    pub fn add(&mut self, kind: StackKind, bytes: u64, alignment: u32) -> u32 {
+        self.objects.push(StackObject { bytes, alignment, kind });
+        self.objects.len() as u32 - 1
+    }
+
+    /// Whether the stack pointer must be rounded down for an object.
+    pub fn is_realigned(&self, target: &Target) -> bool {
+        self.objects.iter().any(|object| object.alignment > target.frame.stack_alignment)
+    }
+
+    pub fn has_frame_pointer(&self, target: &Target) -> bool {
+        self.keeps_frame_pointer || self.has_dynamic_size || self.is_realigned(target)
+    }
+
+    pub fn has_base_pointer(&self, target: &Target) -> bool {
+        self.has_dynamic_size && self.is_realigned(target)
+    }
+}
+
+/// A table of 32-bit distances from the table to blocks.
+#[derive(Clone, Debug)]
+pub struct JumpTable {
+    /// The block that jumps through it.
+    pub block: u32,
+    /// Positions among that block's successors; blocks once the layout is fixed.
+    pub entries: Vec<u32>,
+}
+
+#[derive(Debug, Default)]
+pub struct Function {
+    pub features: Features,
+    pub blocks: Vec<Block>,
+    pub edges: Vec<Edge>,
+    pub code: Vec<Inst>,
+    pub operands: Vec<Operand>,
+    pub registers: Vec<VirtualRegister>,
+    pub wide_immediates: Vec<i64>,
+    pub symbols: Vec<SymbolRef>,
+    /// Read-only data in the target's byte order, each aligned to its size, a power of two.
+    pub constants: Vec<SmallVec<[u8; 16]>>,
+    pub jump_tables: Vec<JumpTable>,
+    pub frame: Frame,
+    pub label_count: u32,
+}
+
+impl Function {
+    pub fn clear(&mut self) {
+        self.blocks.clear();
+        self.edges.clear();
+        self.code.clear();
+        self.operands.clear();
+        self.registers.clear();
+        self.wide_immediates.clear();
+        self.symbols.clear();
+        self.constants.clear();
+        self.jump_tables.clear();
+        self.frame.objects.clear();
+        self.frame = Frame { objects: std::mem::take(&mut self.frame.objects), ..Frame::default() };
+        self.label_count = 0;
+    }
+
+    pub fn block_code(&self, block: u32) -> &[Inst] {
+        let range = &self.blocks[block as usize].code;
+        &self.code[range.start as usize..range.end as usize]
+    }
+
+    pub fn successors(&self, block: u32) -> &[Edge] {
+        let range = &self.blocks[block as usize].edges;
+        &self.edges[range.start as usize..range.end as usize]
+    }
+
+    pub fn operands_of(&self, inst: Inst) -> &[Operand] {
+        &self.operands[inst.operand_range()]
+    }
+
+    pub fn new_register(&mut self, class: ClassId) -> VirtReg {
+        self.registers.push(VirtualRegister { class, remat: None });
+        VirtReg(self.registers.len() as u32 - 1)
+    }
+
+    /// Makes an instruction that is in no block yet.
+    pub fn new_inst(&mut self, opcode: Opcode, operands: &[Operand], source: u32) -> Inst {
+        let first_operand = self.operands.len() as u32;
+        self.operands.extend_from_slice(operands);
+        Inst { opcode, first_operand, operand_count: operands.len() as u32, source }
+    }
+
+    pub fn immediate(&mut self, value: i64) -> Operand {
+        i32::try_from(value).map(Operand::Immediate).unwrap_or_else(|_| {
+            self.wide_immediates.push(value);
+            Operand::WideImmediate(self.wide_immediates.len() as u32 - 1)
+        })
+    }
+
+    pub fn immediate_value(&self, operand: Operand) -> Option<i64> {
+        match operand {
+            Operand::Immediate(value) => Some(value.into()),
+            Operand::WideImmediate(index) => Some(self.wide_immediates[index as usize]),
+            _ => None,
+        }
+    }
+
+    /// Fills a template and hands each instruction to `emit`. A register takes the role and class of its new place.
+    pub fn instantiate(
+        &mut self,
+        target: &Target,
+        template: Template,
+        holes: &[Operand],
+        source: u32,
+        mut emit: impl FnMut(Inst),
+    ) {
+        let first_label = self.label_count;
+        for line in template {
+            let first_operand = self.operands.len() as u32;
+            let infos = target.instruction(line.opcode).operands;
+            for (index, &operand) in line.operands.iter().enumerate() {
+                let mut operand = match operand {
+                    Source::Hole(hole) => holes[usize::from(hole)],
+                    Source::Register(register) => Operand::physical(target.pointer_class, register),
+                    Source::Immediate(value) => self.immediate(value),
+                    Source::Label(label) => {
+                        self.label_count = self.label_count.max(first_label + u32::from(label) + 1);
+                        Operand::Label(first_label + u32::from(label))
+                    }
+                };
+                if let Operand::Register { role, class, .. } = &mut operand
+                    && let Some(&OperandInfo::Register { role: new_role, class: new_class, .. }) = infos.get(index)
+                {
+                    *class = new_class;
+                    if *role != Role::Physical {
+                        *role = new_role;
+                    }
+                }
+                self.operands.push(operand);
+            }
+            emit(Inst { opcode: line.opcode, first_operand, operand_count: line.operands.len() as u32, source });
+        }
+    }
+
+    /// The registers that the frame keeps from the allocator.
+    pub fn reserved_registers(&self, target: &Target) -> impl Iterator<Item = PhysReg> + use<> {
+        let frame_pointer = self.frame.has_frame_pointer(target).then_some(target.frame.frame_pointer);
+        let base_pointer = self.frame.has_base_pointer(target).then_some(target.frame.base_pointer);
+        frame_pointer.into_iter().chain(base_pointer)
+    }
+}

@@ -1,0 +1,81 @@
+//! How instructions become bytes and text.
+
+use crate::emit::{Encoder, Printer};
+
+/// One stretch of an instruction's bytes. Numbers in pieces are operand indices unless they say otherwise.
+#[derive(Debug)]
+pub enum Piece {
+    /// A literal byte.
+    Byte(u8),
+    /// Fixed bits with operand fields or-ed in, written in the target's byte order.
+    Word { bytes: u8, bits: u64, fields: &'static [Field] },
+    /// An operand as a whole number of bytes.
+    Operand { index: u8, bytes: u8 },
+    /// Bytes that the target's own Rust writes.
+    Custom { write: fn(&mut Encoder<'_>, &[Argument]), arguments: &'static [Argument] },
+}
+
+/// `width` bits of an operand from bit `from`, placed at bit `to`. A register gives its encoding.
+#[derive(Clone, Copy, Debug)]
+pub struct Field {
+    pub operand: u8,
+    pub from: u8,
+    pub to: u8,
+    pub width: u8,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Argument {
+    Number(u8),
+    Operand(u8),
+    /// A compound operand, by the index of its first part.
+    Compound(u8),
+}
+
+#[derive(Debug)]
+pub enum AsmPiece {
+    Text(&'static str),
+    Operand(u8),
+    /// An operand that the target's own Rust prints, by the index of its first part.
+    Custom(fn(&mut Printer<'_>, usize), u8),
+}
+
+/// An index into [`Target::relocations`](super::Target::relocations).
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct RelocationId(pub u16);
+
+#[derive(Debug)]
+pub struct Relocation {
+    pub elf_type: u32,
+    pub bytes: u8,
+    pub base: RelocationBase,
+    /// What stands around the symbol in assembly.
+    pub prefix: &'static str,
+    pub suffix: &'static str,
+    /// Whether a data directive of this size gives this relocation.
+    pub for_data: bool,
+    /// Whether the linker must see the symbol itself, not its section and an offset.
+    pub needs_symbol: bool,
+}
+
+/// What is subtracted from the symbol's address.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum RelocationBase {
+    Absolute,
+    /// The address of the piece that holds the field.
+    Field,
+    /// The address of the next instruction.
+    InstructionEnd,
+}
+
+#[derive(Debug)]
+pub struct Syntax {
+    pub comment: &'static str,
+    pub register_prefix: &'static str,
+    /// Fillers for code alignment; entry `n` is `n + 1` bytes long, or empty.
+    pub nops: &'static [&'static [u8]],
+    /// The ELF section type of `.eh_frame`.
+    pub unwind_section_type: u32,
+    pub function_alignment: u32,
+    pub loop_alignment: u32,
+}

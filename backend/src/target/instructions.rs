@@ -1,0 +1,169 @@
+//! Instruction records, and the templates and rewrites that build instructions outside of selection.
+
+use super::{AsmPiece, ClassId, FeatureTest, PhysReg, Piece, RelocationId};
+use crate::mir::Role;
+
+/// An index into [`Target::instructions`](super::Target::instructions).
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+pub struct Opcode(pub u16);
+
+/// Every target starts with these, in the order of the prelude. Their operands are variable.
+impl Opcode {
+    /// A definition, then one input for each predecessor.
+    pub const PHI: Self = Self(0);
+    /// Destination, source. Either may be a [`Role::Physical`] operand.
+    pub const COPY: Self = Self(1);
+    /// Defines a value of which nothing is known.
+    pub const IMPLICIT_DEF: Self = Self(2);
+    /// Opens the entry block, and defines the arguments in their fixed registers.
+    pub const ENTRY: Self = Self(3);
+    /// Register, stack slot.
+    pub const SPILL: Self = Self(4);
+    /// Register, stack slot.
+    pub const RELOAD: Self = Self(5);
+    /// Defines the label that is its operand.
+    pub const LABEL: Self = Self(6);
+    /// Its operand is an immediate: an index into the function's unwind steps.
+    pub const UNWIND: Self = Self(7);
+
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+/// What an instruction does besides defining its outputs.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Properties(pub u16);
+
+impl Properties {
+    pub const MAY_LOAD: Self = Self(1);
+    pub const MAY_STORE: Self = Self(1 << 1);
+    pub const SIDE_EFFECTS: Self = Self(1 << 2);
+    pub const CALL: Self = Self(1 << 3);
+    /// Leaves the function, so the epilogue comes before it. Tail calls are both calls and returns.
+    pub const RETURN: Self = Self(1 << 4);
+    pub const BRANCH: Self = Self(1 << 5);
+    /// Control never reaches the next instruction.
+    pub const BARRIER: Self = Self(1 << 6);
+    /// The tied input and the operand after it may be exchanged.
+    pub const COMMUTABLE: Self = Self(1 << 7);
+    pub const READS_FLAGS: Self = Self(1 << 8);
+    pub const WRITES_FLAGS: Self = Self(1 << 9);
+    /// Reads only the zero and sign flags.
+    pub const READS_ONLY_ZERO_AND_SIGN: Self = Self(1 << 10);
+    /// Sets the zero and sign flags from its result, as a comparison with zero at the result's width does.
+    pub const FLAGS_FROM_RESULT: Self = Self(1 << 11);
+    /// With all its register operands the same, it compares that register with zero.
+    pub const TESTS_REGISTER: Self = Self(1 << 12);
+
+    pub const fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+#[derive(Debug)]
+pub struct Instruction {
+    pub name: &'static str,
+    /// Outputs, then inputs, with compound operands flattened. Calls and returns carry more after these.
+    pub operands: &'static [OperandInfo],
+    pub properties: Properties,
+    pub features: FeatureTest,
+    /// Registers that it overwrites with nothing of use, after it has read its inputs.
+    pub clobbers: &'static [PhysReg],
+    /// The branch with the same operands that is taken exactly when this one is not.
+    pub inverse: Option<Opcode>,
+    pub assembly: &'static [AsmPiece],
+    pub encoding: &'static [Piece],
+    /// What a pseudo-instruction becomes once registers are allocated; the holes are its operands.
+    pub expansion: Option<Template>,
+    /// Smaller instructions that do the same, best first.
+    pub shorter: &'static [Rewrite],
+    /// Instructions that do the same when the tied input is in another register than the output.
+    pub untied: &'static [Rewrite],
+    pub spill_forms: &'static [SpillForm],
+}
+
+impl Instruction {
+    /// Whether it has any of `properties`.
+    pub fn has(&self, properties: Properties) -> bool {
+        self.properties.0 & properties.0 != 0
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum OperandInfo {
+    /// `fixed` is [`PhysReg::NONE`] where the allocator chooses.
+    Register { role: Role, class: ClassId, fixed: PhysReg },
+    /// A number, or a symbol that resolves to one.
+    Immediate(Range),
+    /// A branch destination at a distance in `range`, measured as the relocation says.
+    Label { range: Range, relocation: RelocationId },
+}
+
+/// The multiples of `1 << shift` that fit in `bits` bits once divided by it.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Range {
+    pub bits: u8,
+    pub signed: bool,
+    pub shift: u8,
+}
+
+impl Range {
+    pub fn contains(self, value: i64) -> bool {
+        let scaled = value >> self.shift;
+        let rest = scaled >> (self.bits - u8::from(self.signed)).min(63);
+        scaled << self.shift == value && (rest == 0 || rest == -1 && (self.signed || self.bits == 64))
+    }
+}
+
+/// Instructions with numbered holes for operands.
+pub type Template = &'static [TemplateInst];
+
+#[derive(Debug)]
+pub struct TemplateInst {
+    pub opcode: Opcode,
+    pub operands: &'static [Source],
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Source {
+    Hole(u8),
+    Register(PhysReg),
+    Immediate(i64),
+    /// A label of this use of the template, numbered from zero.
+    Label(u8),
+}
+
+/// Replaces an allocated instruction whose operands pass `checks`; they fill the holes of `result`.
+///
+/// A result that writes the flags, where the original does not, needs them dead. So does the reverse.
+#[derive(Debug)]
+pub struct Rewrite {
+    pub checks: &'static [OperandCheck],
+    pub features: FeatureTest,
+    pub result: Template,
+}
+
+/// A test of the operand with the first number.
+#[derive(Clone, Copy, Debug)]
+pub enum OperandCheck {
+    /// This very number.
+    Equals(u8, i64),
+    /// A number in the range. For a branch destination: its distance, so branch relaxation decides.
+    Fits(u8, Range),
+    IsRegister(u8, PhysReg),
+    InClass(u8, ClassId),
+    /// The same register as the other operand.
+    Same(u8, u8),
+}
+
+/// A variant that works directly on a spill slot.
+#[derive(Debug)]
+pub struct SpillForm {
+    /// One bit for each operand that the slot replaces: an input, an output, or a tied pair.
+    pub operands: u8,
+    /// How much of the slot it touches. It may read less than the value holds, and must write all of it.
+    pub bytes: u8,
+    /// One instruction. The holes are the original's operands, with the slot in place of those replaced.
+    pub result: Template,
+}
