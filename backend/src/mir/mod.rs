@@ -45,6 +45,8 @@ pub struct Block {
     /// The IR's key for the block whose address this one has. An indirect branch reaches such a block by an edge that
     /// can't be split, and is then its only predecessor.
     pub address: Option<u32>,
+    /// Whether layout wants it at a multiple of the target's loop alignment.
+    pub is_aligned: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -122,6 +124,16 @@ pub struct JumpTable {
     pub entries: Vec<u32>,
 }
 
+/// A change in how the caller's frame is found, or where its registers are. Offsets of saved registers are from the
+/// canonical frame address: the stack pointer before the call.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum UnwindStep {
+    FrameAddress(PhysReg, i32),
+    FrameAddressOffset(i32),
+    Saved(PhysReg, i32),
+    Restored(PhysReg),
+}
+
 #[derive(Debug, Default)]
 pub struct Function {
     pub features: Features,
@@ -136,6 +148,7 @@ pub struct Function {
     pub constants: Vec<SmallVec<[u8; 16]>>,
     pub jump_tables: Vec<JumpTable>,
     pub frame: Frame,
+    pub unwind_steps: Vec<UnwindStep>,
     pub label_count: u32,
 }
 
@@ -152,6 +165,7 @@ impl Function {
         self.jump_tables.clear();
         self.frame.objects.clear();
         self.frame = Frame { objects: std::mem::take(&mut self.frame.objects), ..Frame::default() };
+        self.unwind_steps.clear();
         self.label_count = 0;
     }
 

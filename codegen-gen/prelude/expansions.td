@@ -1,0 +1,81 @@
+// What operations become where they are not legal. Each holds at every width, and lane by lane on vectors.
+
+defvar topBit = [{ i64::from(bits - 1) }];
+defvar width = [{ i64::from(bits) }];
+
+def smin_by_select : Expand<(smin $a, $b), (select (setlt $a, $b), $a, $b)>;
+def smax_by_select : Expand<(smax $a, $b), (select (setgt $a, $b), $a, $b)>;
+def umin_by_select : Expand<(umin $a, $b), (select (setult $a, $b), $a, $b)>;
+def umax_by_select : Expand<(umax $a, $b), (select (setugt $a, $b), $a, $b)>;
+def abs_by_sign : Expand<(abs $x), (sub (xor $x, (sra $x, topBit):$sign), $sign)>;
+
+def srem_by_sdiv : Expand<(srem $a, $b), (sub $a, (mul (sdiv $a, $b), $b))>, IfLegal<[sdiv]>;
+def urem_by_udiv : Expand<(urem $a, $b), (sub $a, (mul (udiv $a, $b), $b))>, IfLegal<[udiv]>;
+def mulhu_by_halves : Expand<(mulhu $a, $b), (rust [{ arithmetic::high_product(dag, a, b) }])>,
+                      Building<[mul, add, and, srl]>;
+def mulhs_by_mulhu
+  : Expand<(mulhs $a, $b), (sub (sub (mulhu $a, $b), (and (sra $a, topBit), $b)), (and (sra $b, topBit), $a))>;
+
+def uaddo_by_compare : Expand<(uaddo $a, $b), (setult (add $a, $b), $a)>;
+def saddo_by_signs : Expand<(saddo $a, $b), (setlt (and (xor (add $a, $b):$sum, $a), (xor $sum, $b)), 0)>;
+def ssubo_by_signs : Expand<(ssubo $a, $b), (setlt (and (xor $a, $b), (xor $a, (sub $a, $b))), 0)>;
+def umulo_by_high_half : Expand<(umulo $a, $b), (setne (mulhu $a, $b), 0)>;
+def smulo_by_high_half : Expand<(smulo $a, $b), (setne (mulhs $a, $b), (sra (mul $a, $b), topBit))>;
+
+// The limit on the side of the sign of $a.
+defvar signedLimit = (xor (sra $a, topBit), (xor (shl 1, topBit), -1));
+def uaddsat_by_select : Expand<(uaddsat $a, $b), (select (setult (add $a, $b):$sum, $a), -1, $sum)>;
+def usubsat_by_select : Expand<(usubsat $a, $b), (select (setult $a, $b), 0, (sub $a, $b))>;
+def saddsat_by_select : Expand<(saddsat $a, $b), (select (saddo $a, $b), signedLimit, (add $a, $b))>;
+def ssubsat_by_select : Expand<(ssubsat $a, $b), (select (ssubo $a, $b), signedLimit, (sub $a, $b))>;
+def ushlsat_by_select : Expand<(ushlsat $a, $n), (select (setne (srl (shl $a, $n):$r, $n), $a), -1, $r)>;
+def sshlsat_by_select : Expand<(sshlsat $a, $n), (select (setne (sra (shl $a, $n):$r, $n), $a), signedLimit, $r)>;
+
+def rotl_by_rotr : Expand<(rotl $x, $n), (rotr $x, (sub 0, $n))>, When<WidthIsPowerOfTwo>, IfLegal<[rotr]>;
+def rotr_by_rotl : Expand<(rotr $x, $n), (rotl $x, (sub 0, $n))>, When<WidthIsPowerOfTwo>, IfLegal<[rotl]>;
+def rotl_by_funnel : Expand<(rotl $x, $n), (fshl $x, $x, $n)>;
+def rotr_by_funnel : Expand<(rotr $x, $n), (fshr $x, $x, $n)>;
+// The extra shift by one keeps every amount below the width.
+def fshl_of_bits : Expand<(fshl $a, $b, $n), (replace $a)>, If<[{ bits == 1 }]>;
+def fshr_of_bits : Expand<(fshr $a, $b, $n), (replace $b)>, If<[{ bits == 1 }]>;
+def fshl_by_shifts
+  : Expand<(fshl $a, $b, $n), (or (shl $a, (urem $n, width):$m), (srl (srl $b, 1), (sub topBit, $m)))>;
+def fshr_by_shifts
+  : Expand<(fshr $a, $b, $n), (or (srl $b, (urem $n, width):$m), (shl (shl $a, 1), (sub topBit, $m)))>;
+
+def ctlz_by_select : Expand<(ctlz $x), (select (seteq $x, 0), width, (ctlz_zero_undef $x))>,
+                     IfLegal<[ctlz_zero_undef]>;
+def cttz_by_select : Expand<(cttz $x), (select (seteq $x, 0), width, (cttz_zero_undef $x))>,
+                     IfLegal<[cttz_zero_undef]>;
+def ctlz_zero_undef_by_ctlz : Expand<(ctlz_zero_undef $x), (ctlz $x)>;
+def cttz_zero_undef_by_cttz : Expand<(cttz_zero_undef $x), (cttz $x)>;
+def cttz_by_ctpop : Expand<(cttz $x), (ctpop (and (xor $x, -1), (add $x, -1)))>;
+def ctlz_by_ctpop : Expand<(ctlz $x), (rust [{ arithmetic::leading_zeros(dag, x) }])>, Building<[or, srl, xor, ctpop]>;
+def ctpop_by_sums : Expand<(ctpop $x), (rust [{ arithmetic::count_ones(dag, x) }])>,
+                    Building<[and, srl, add, sub, mul]>;
+def bswap_by_shifts : Expand<(bswap $x), (rust [{ arithmetic::swap_bytes(dag, x) }])>, Building<[and, or, shl, srl]>;
+def bitreverse_by_shifts : Expand<(bitreverse $x), (rust [{ arithmetic::reverse_bits(dag, x) }])>,
+                           Building<[bswap, and, or, shl, srl]>;
+def sext_inreg_by_shifts
+  : Expand<(sext_inreg $x), (sra (shl $x, [{ i64::from(bits - dag.inner_type(root).bits()) }]:$n), $n)>;
+
+def fmuladd_fused : Expand<(fmuladd $a, $b, $c), (fma $a, $b, $c)>, IfLegal<[fma]>;
+def fmuladd_apart : Expand<(fmuladd $a, $b, $c), (fadd (fmul $a, $b), $c)>;
+def fneg_by_xor : Expand<(fneg $x), (rust [{ floats::negate(dag, x) }])>, Building<[bitconvert, xor]>;
+def fabs_by_and : Expand<(fabs $x), (rust [{ floats::absolute(dag, x) }])>, Building<[bitconvert, and]>;
+def fcopysign_by_masks : Expand<(fcopysign $a, $b), (rust [{ floats::copy_sign(dag, a, b) }])>,
+                         Building<[bitconvert, and, or]>;
+foreach node = [fminimum, fmaximum] in
+  def !cast<string>(node) # "_by_select" : Expand<(node $a, $b), (rust [{ floats::extreme(dag, root) }])>,
+                                           Building<[bitconvert, and, or, select, setolt, setoeq, setuo, fadd]>;
+def fp_to_uint_by_signed : Expand<(fp_to_uint $x), (rust [{ floats::to_unsigned(dag, root) }])>,
+                           Building<[fp_to_sint, fsub, setolt, select, xor]>;
+def uint_to_fp_by_signed : Expand<(uint_to_fp $x), (rust [{ floats::from_unsigned(dag, root) }])>,
+                           Building<[sint_to_fp, fadd, setlt, select, srl, and, or]>;
+def fpimm_by_load : Expand<(fpimm), (rust [{ Some(dag.load_constant(root)) }])>, Building<[load]>;
+
+class ShiftOfSplat<SDNode shift, SDNode lanes>
+  : Expand<(shift $v, (splat imm:$n)), (lanes $v, [{ n & i64::from(bits - 1) }])>, IfLegal<[lanes]>;
+def shl_of_splat : ShiftOfSplat<shl, shl_lanes>;
+def srl_of_splat : ShiftOfSplat<srl, srl_lanes>;
+def sra_of_splat : ShiftOfSplat<sra, sra_lanes>;

@@ -1,0 +1,134 @@
+//! The assembly text and the bytes of instructions.
+
+use super::instructions::Instruction;
+use super::operands::Operand;
+use crate::errors::{Result, fail};
+use crate::fields::{Fields, number, operator};
+use dagsel_dsl::{Bit, Dag, DagArg};
+use proc_macro2::TokenStream;
+use quote::quote;
+
+pub fn assembly(instruction: &Instruction<'_>) -> Result<TokenStream> {
+    let (mut rest, span) = (instruction.record.text("AsmString")?, instruction.record.place("AsmString"));
+    let (mut text, mut pieces) = (String::new(), Vec::new());
+    while let Some((before, after)) = rest.split_once('$') {
+        text.push_str(before);
+        if let Some(after) = after.strip_prefix('$') {
+            text.push('$');
+            rest = after;
+            continue;
+        }
+        let end_of_word = after.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(after.len());
+        let braced = after.strip_prefix('{').and_then(|inside| inside.split_once('}'));
+        let name;
+        (name, rest) = braced.unwrap_or(after.split_at(end_of_word));
+        let operand = instruction.find(name, span)?;
+        let index = number(operand.first);
+        text.push_str(operand.record.text("AsmPrefix").unwrap_or(""));
+        pieces.extend((!text.is_empty()).then(|| quote!(AsmPiece::Text(#text))));
+        text.clear();
+        pieces.push(if operand.record.is_a("CompoundOperand") {
+            let function = operand.record.ident("PrintMethod")?;
+            quote!(AsmPiece::Custom(hooks::#function, #index))
+        } else {
+            quote!(AsmPiece::Operand(#index))
+        });
+    }
+    text.push_str(rest);
+    pieces.extend((!text.is_empty()).then(|| quote!(AsmPiece::Text(#text))));
+    Ok(quote!(&[#(#pieces),*]))
+}
+
+pub fn encoding(instruction: &Instruction<'_>) -> Result<TokenStream> {
+    let record = instruction.record;
+    let mut pieces = Vec::new();
+    if let Some(bits) = record.get("Inst").and_then(|value| value.as_bits()) {
+        pieces.push(word(instruction, &bits)?);
+    }
+    for dag in record.dags("Encoding")? {
+        pieces.extend(piece(instruction, dag)?);
+    }
+    if pieces.is_empty() && record.dags("Expansion")?.is_empty() && !record.is_a("GenericInstruction") {
+        return fail("the instruction has no encoding", record.span(), "give it `Inst`, `Encoding` or `Expansion`");
+    }
+    Ok(quote!(&[#(#pieces),*]))
+}
+
+fn byte(argument: &DagArg<'_>) -> Result<proc_macro2::Literal> {
+    match argument.value.as_int().map(u8::try_from) {
+        Some(Ok(byte)) => Ok(number(byte)),
+        _ => fail("expected a byte", argument.span, format!("this is `{}`", argument.value)),
+    }
+}
+
+fn piece(instruction: &Instruction<'_>, dag: Dag<'_>) -> Result<Vec<TokenStream>> {
+    let (record, arguments) = (operator(dag)?, dag.args());
+    if record.is_a("EncoderPiece") {
+        let arguments = arguments.iter().map(|argument| match argument.name {
+            None => byte(argument).map(|value| quote!(Argument::Number(#value))),
+            Some(name) => instruction.find(name, argument.span).map(|operand| {
+                let index = number(operand.first);
+                if operand.count == 1 { quote!(Argument::Operand(#index)) } else { quote!(Argument::Compound(#index)) }
+            }),
+        });
+        let (function, arguments) = (record.ident("Function")?, arguments.collect::<Result<Vec<_>>>()?);
+        return Ok(vec![quote!(Piece::Custom { write: hooks::#function, arguments: &[#(#arguments),*] })]);
+    }
+    let each = |argument: &DagArg<'_>| match record.name() {
+        "bytes" => byte(argument).map(|value| quote!(Piece::Byte(#value))),
+        "value" => {
+            let operand = instruction.find(argument.name.unwrap_or(""), argument.span)?;
+            let [Operand::Immediate(range) | Operand::Label(range, _)] = instruction.parts(operand) else {
+                return fail("`value` takes immediates", argument.span, "this is not one");
+            };
+            let (index, bytes) = (number(operand.first), number((range.width + range.shift).div_ceil(8)));
+            Ok(quote!(Piece::Operand { index: #index, bytes: #bytes }))
+        }
+        _ => fail("not a piece of an encoding", dag.operator_span(), "expected `bytes`, `value` or an `EncoderPiece`"),
+    };
+    arguments.iter().map(each).collect()
+}
+
+/// The index of an operand, or of the part `offset` of a compound operand `address` as `address_offset`.
+fn field_operand(instruction: &Instruction<'_>, name: &str) -> Result<usize> {
+    for named in instruction.named.iter().filter(|named| named.count > 1) {
+        let parts = named.record.dag("MIOperandInfo")?.args();
+        let is_it = |part: &DagArg<'_>| format!("{}_{}", named.name, part.name.unwrap_or("")) == name;
+        if let Some(position) = parts.iter().position(is_it) {
+            return Ok(named.first + position);
+        }
+    }
+    Ok(instruction.find(name, instruction.record.place(name))?.first)
+}
+
+fn word(instruction: &Instruction<'_>, bits: &[Bit<'_>]) -> Result<TokenStream> {
+    let span = instruction.record.span();
+    if bits.len() > 64 || !bits.len().is_multiple_of(8) {
+        return fail("`Inst` must have from 1 to 8 whole bytes", span, format!("it has {} bits", bits.len()));
+    }
+    let mut fixed = 0u64;
+    // Operand, first bit in it, first bit in the word, width.
+    let mut fields: Vec<[usize; 4]> = Vec::new();
+    for (position, bit) in bits.iter().enumerate() {
+        match *bit {
+            Bit::Zero => {}
+            Bit::One => fixed |= 1 << position,
+            Bit::Unset => return fail(format!("bit {position} of `Inst` is not set"), span, "in this instruction"),
+            Bit::Field(name, from) => {
+                let (operand, from) = (field_operand(instruction, name)?, from as usize);
+                match fields.last_mut() {
+                    Some([o, f, t, width]) if (*o, *f + *width, *t + *width) == (operand, from, position) => {
+                        *width += 1
+                    }
+                    _ => fields.push([operand, from, position, 1]),
+                }
+            }
+        }
+    }
+    let fields = fields.into_iter().map(|field| {
+        let [operand, from, to, width] = field.map(number);
+        quote!(Field { operand: #operand, from: #from, to: #to, width: #width })
+    });
+    let (bytes, fixed) = (number(bits.len() / 8), number(fixed));
+    Ok(quote!(Piece::Word { bytes: #bytes, bits: #fixed, fields: &[#(#fields),*] }))
+}

@@ -1,0 +1,163 @@
+//! Templates, which list instructions with all their operands, and the rewrites that end in one.
+
+use super::Machine;
+use super::instructions::Instruction;
+use super::operands::{Operand, Range};
+use crate::errors::{Result, fail, unknown};
+use crate::fields::{Fields, number, operator};
+use dagsel_dsl::{Dag, DagArg, Record};
+use proc_macro2::TokenStream;
+use quote::quote;
+use std::ops;
+
+/// The names that a template can use, each with the holes that it stands for.
+pub type Holes<'a> = Vec<(&'a str, ops::Range<usize>)>;
+
+pub fn holes<'a>(names: &[&'a str]) -> Holes<'a> {
+    names.iter().zip(0..).map(|(&name, index)| (name, index..index + 1)).collect()
+}
+
+pub fn holes_of<'a>(instruction: &Instruction<'a>) -> Holes<'a> {
+    instruction.named.iter().map(|named| (named.name, named.first..named.first + named.count)).collect()
+}
+
+/// An argument with the operands of the instruction that it stands for.
+type Placed<'a> = (DagArg<'a>, ops::Range<usize>);
+
+fn is(argument: &DagArg<'_>, name: &str) -> bool {
+    argument.value.as_def().is_some_and(|record| record.name() == name)
+}
+
+impl<'a> Machine<'a> {
+    /// The opcode of a dag, and its arguments with each `(ops ...)` taken apart.
+    fn line(&self, dag: Dag<'a>) -> Result<(usize, Vec<Placed<'a>>)> {
+        let record = operator(dag)?;
+        let Some(opcode) = self.instructions.numbers.find(record) else {
+            return fail(
+                format!("`{}` is not an instruction", record.name()),
+                dag.operator_span(),
+                "one is needed here",
+            );
+        };
+        let arguments = dag.args();
+        if record.is_a("GenericInstruction") {
+            return Ok((opcode, arguments.into_iter().zip(0..).map(|(a, index)| (a, index..index + 1)).collect()));
+        }
+        let named = &self.instructions.list[opcode].named;
+        if arguments.len() != named.len() {
+            let message = format!("`{}` has {} operands, outputs included", record.name(), named.len());
+            return fail(message, dag.span(), format!("{} given", arguments.len()));
+        }
+        let mut placed = Vec::new();
+        for (argument, named) in arguments.into_iter().zip(named) {
+            match argument.value.as_dag().map(|parts| parts.args()) {
+                None => placed.push((argument, named.first..named.first + named.count)),
+                Some(parts) if parts.len() == named.count => {
+                    placed.extend(parts.into_iter().zip(named.first..).map(|(part, index)| (part, index..index + 1)));
+                }
+                Some(_) => return fail(format!("this operand has {} parts", named.count), argument.span, "count them"),
+            }
+        }
+        Ok((opcode, placed))
+    }
+
+    pub fn template(&self, lines: &[Dag<'a>], holes: &Holes<'a>) -> Result<TokenStream> {
+        let mut labels = Vec::new();
+        let mut rows = Vec::new();
+        for &line in lines {
+            let (opcode, placed) = self.line(line)?;
+            let mut sources = Vec::new();
+            for (argument, place) in placed {
+                let wanted = self.instructions.list[opcode].operands.get(place.clone()).unwrap_or_default();
+                match (argument.name, wanted) {
+                    (Some(name), _) if is(&argument, "label") => {
+                        labels.extend((!labels.contains(&name)).then_some(name));
+                        let label = labels.iter().position(|&known| known == name).map(number);
+                        sources.push(quote!(Source::Label(#label)));
+                    }
+                    (Some(name), _) => {
+                        let known = holes.iter().map(|&(name, _)| name);
+                        let found = holes.iter().find(|(known, _)| *known == name);
+                        let (_, range) = found.ok_or_else(|| unknown("operand", name, argument.span, known))?;
+                        if range.len() != place.len() {
+                            return fail(
+                                format!("this operand has {} parts", place.len()),
+                                argument.span,
+                                "use `(ops ...)`",
+                            );
+                        }
+                        sources.extend(range.clone().map(number).map(|hole| quote!(Source::Hole(#hole))));
+                    }
+                    (None, [Operand::Immediate(range)]) if let Some(value) = argument.value.as_int() => {
+                        range.expect(value, argument.span)?;
+                        let value = number(value);
+                        sources.push(quote!(Source::Immediate(#value)));
+                    }
+                    (None, [Operand::Register { .. }]) if let Some(path) = self.registers.path_of(argument.value) => {
+                        sources.push(quote!(Source::Register(#path)));
+                    }
+                    _ => return fail("this does not fit the operand", argument.span, "it is of another kind"),
+                }
+            }
+            let opcode = self.instructions.path(opcode);
+            rows.push(quote!(TemplateInst { opcode: #opcode, operands: &[#(#sources),*] }));
+        }
+        Ok(quote!(&[#(#rows),*]))
+    }
+
+    /// A `Shorten`, `Untie` or `SpillForm`: the opcode that it rewrites, and its row.
+    pub fn rewrite(&self, record: Record<'a>) -> Result<(usize, TokenStream)> {
+        let (source, result) = (record.dag("Source")?, record.dag("Result")?);
+        let (opcode, placed) = self.line(source)?;
+        let (mut holes, mut checks, mut in_slot) = (Holes::new(), Vec::new(), Vec::new());
+        for (argument, place) in placed {
+            let index = number(place.start);
+            match (argument.value.as_def(), argument.value.as_int()) {
+                _ if is(&argument, "slot") => in_slot.push(place.start),
+                (_, Some(value)) => {
+                    let value = number(value);
+                    checks.push(quote!(OperandCheck::Equals(#index, #value)));
+                }
+                (Some(range), _) if range.is_a("Immediate") => {
+                    let range = Range::of(range)?;
+                    checks.push(quote!(OperandCheck::Fits(#index, #range)));
+                }
+                (Some(class), _) if let Some(class) = self.registers.class_numbers.find(class).map(number) => {
+                    checks.push(quote!(OperandCheck::InClass(#index, ClassId(#class))));
+                }
+                _ if let Some(register) = self.registers.path_of(argument.value) => {
+                    checks.push(quote!(OperandCheck::IsRegister(#index, #register)));
+                }
+                _ if argument.value.is_unset() => {}
+                _ => {
+                    return fail(
+                        "this can't be matched",
+                        argument.span,
+                        "expected a number, register, class or immediate",
+                    );
+                }
+            }
+            match holes.iter().find(|(name, _)| Some(*name) == argument.name) {
+                Some((_, earlier)) => {
+                    let earlier = number(earlier.start);
+                    checks.push(quote!(OperandCheck::Same(#index, #earlier)));
+                }
+                None => holes.extend(argument.name.map(|name| (name, place))),
+            }
+        }
+        let template = self.template(&[result], &holes)?;
+        if !record.is_a("SpillForm") {
+            let features = self.features.test(record)?.and(self.instructions.list[self.line(result)?.0].features);
+            return Ok((opcode, quote!(Rewrite { checks: &[#(#checks),*], features: #features, result: #template })));
+        }
+        let operand = in_slot.first().and_then(|&index| self.instructions.list[opcode].operands.get(index));
+        let Some(&Operand::Register { class, .. }) =
+            operand.filter(|_| checks.is_empty() && in_slot.iter().all(|&i| i < 8))
+        else {
+            return fail("a spill form has only names, and `slot` on a register", source.span(), "this does not");
+        };
+        let bytes = number(self.registers.classes[class].record.int::<u16>("Size")? / 8);
+        let operands = number(in_slot.iter().fold(0u8, |mask, index| mask | 1 << index));
+        Ok((opcode, quote!(SpillForm { operands: #operands, bytes: #bytes, result: #template })))
+    }
+}

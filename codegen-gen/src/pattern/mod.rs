@@ -1,0 +1,103 @@
+//! Compiles patterns and rules to table entries: parse the source, infer types through both sides, list the tests of
+//! each variant, and write the program that makes the result.
+
+mod infer;
+pub mod rule;
+pub mod selection;
+mod sequence;
+mod tree;
+
+use crate::errors::{Result, fail};
+use crate::fields::Fields;
+use crate::machine::features::FeatureTest;
+use crate::model::Model;
+use crate::snippet::{self, Code, Snippets};
+use crate::table::{Entry, Test};
+use dagsel_dsl::{Dag, Record, Span};
+use infer::{Inference, Universe};
+use proc_macro2::TokenStream;
+use sequence::Tests;
+use tree::{Kind, Tree};
+
+/// One pattern or rule as it was written.
+pub struct Written<'a> {
+    pub record: Record<'a>,
+    pub source: Dag<'a>,
+    pub features: FeatureTest,
+}
+
+/// The half of compiling that differs between patterns and rules.
+trait Outcome<'a> {
+    /// The result, parsed and typed.
+    type Typed;
+
+    fn infer(&mut self, inference: &mut Inference<'_, 'a>, source: &Tree<'a>) -> Result<Self::Typed>;
+
+    fn program(&mut self, typed: &Self::Typed, variant: &mut Variant<'_, 'a>) -> Result<Vec<TokenStream>>;
+}
+
+struct Variant<'v, 'a> {
+    inference: &'v Inference<'v, 'a>,
+    source: &'v Tree<'a>,
+    tests: &'v Tests<'v, 'a>,
+    snippets: &'v mut Snippets<'a>,
+}
+
+fn compile<'a>(
+    model: &Model<'a>,
+    universe: Universe,
+    written: &Written<'a>,
+    outcome: &mut impl Outcome<'a>,
+    snippets: &mut Snippets<'a>,
+) -> Result<Vec<Entry>> {
+    let record = written.record;
+    let guard = record.def("Condition").ok().map(|guard| Code::field(guard, "Test")).transpose()?;
+    let mut entries: Vec<Entry> = Vec::new();
+    for mut source in tree::parse(model, written.source)? {
+        if !matches!(source.kind, Kind::Node(_)) {
+            return fail("a pattern must start with an operation", source.span, "this matches any value");
+        }
+        let mut inference = Inference::new(model, universe);
+        inference.source(&mut source, true)?;
+        inference.solve()?;
+        let typed = outcome.infer(&mut inference, &source)?;
+        inference.solve()?;
+        let names: Vec<_> = source.walk().into_iter().flat_map(|tree| tree.names.clone()).collect();
+        let is_repeated = |name: &str| names.iter().filter(|&&other| other == name).count() > 1;
+        for source in &source.commuted(model, &is_repeated)? {
+            let tests = Tests::new(model, universe, &inference, source, snippets)?;
+            let mut list = tests.list.clone();
+            if written.features != FeatureTest::default() {
+                list.push(Test::Features(written.features));
+            }
+            if let Some(code) = guard {
+                list.push(Test::Guard(snippets.function(snippet::Kind::Guard, code, &tests.scope(model))?));
+            }
+            if entries.iter().all(|entry| entry.tests != list) {
+                let variant = &mut Variant { inference: &inference, source, tests: &tests, snippets };
+                entries.push(Entry {
+                    tests: list,
+                    priority: tests.complexity + record.int::<i64>("AddedComplexity")?,
+                    origin: origin(model, record),
+                    program: outcome.program(&typed, variant)?,
+                });
+            }
+        }
+    }
+    Ok(entries)
+}
+
+/// The name, if it has one, and the place where it was written.
+fn origin(model: &Model<'_>, record: Record<'_>) -> String {
+    let place = model.records.sources().location(record.span());
+    let file = std::path::Path::new(place.file).file_name().unwrap_or_default().to_string_lossy();
+    if record.is_anonymous() {
+        format!("{file}:{}", place.line)
+    } else {
+        format!("{} at {file}:{}", record.name(), place.line)
+    }
+}
+
+fn unknown_operand(inference: &Inference<'_, '_>, name: &str, span: Span) -> Box<dagsel_dsl::Diagnostic> {
+    crate::errors::unknown("operand", name, span, inference.names())
+}
