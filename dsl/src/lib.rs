@@ -25,15 +25,15 @@
 //! Inside, data flows from `syntax` (preprocessor and grammar) through `eval` into the arenas of `model`, which
 //! `records`, `value` and `output` read.
 
-#![allow(dead_code, unused_imports)]
-
 mod diagnostic;
+mod eval;
 pub mod limits;
 mod loader;
 mod model;
 mod output;
 mod records;
 mod source;
+mod syntax;
 mod value;
 
 pub use diagnostic::{Diagnostic, Errors, Severity, closest};

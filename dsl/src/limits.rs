@@ -10,7 +10,7 @@ pub const INCLUDES: usize = 65_536;
 pub const NESTING: usize = 1_000;
 /// Lists, dags and pending operators within one another, as computed.
 pub const VALUE_DEPTH: usize = 2_000;
-/// Parts of one value when it is written out in full.
+/// Parts of one value when it is written out in full; 16 bytes of text count as one.
 pub const VALUE_PARTS: usize = 1 << 24;
 /// Elements of a list or a range, and arguments of a dag.
 pub const LIST_LENGTH: usize = 1 << 20;

@@ -1,8 +1,12 @@
 //! The way in: options, then a file or a text.
 
+use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
+use std::thread;
 
-use crate::{Diagnostic, Errors, Records};
+use crate::eval::Evaluator;
+use crate::syntax::{Input, deep_thread, parse, preprocess};
+use crate::{Diagnostic, Errors, Records, Severity, SourceMap};
 
 /// Reads TableGen. One loader can load many files, each on its own.
 #[derive(Clone, Debug, Default)]
@@ -39,14 +43,38 @@ impl Loader {
 
     /// Reads and evaluates a file.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Records, Errors> {
-        self.load_text(&path.as_ref().to_string_lossy(), "")
+        self.run(Input::File(path.as_ref()))
     }
 
     /// Evaluates `text`, which messages call `name`.
-    pub fn load_text(&self, name: &str, _text: &str) -> Result<Records, Errors> {
-        Err(Errors {
-            sources: Default::default(),
-            diagnostics: vec![Diagnostic::error(format!("{name}: no evaluator"))],
+    pub fn load_text(&self, name: &str, text: &str) -> Result<Records, Errors> {
+        self.run(Input::Text { name, text })
+    }
+
+    /// Evaluation recurses as deep as the limits allow, so it cannot borrow the caller's stack.
+    fn run(&self, input: Input<'_>) -> Result<Records, Errors> {
+        thread::scope(|scope| match deep_thread().spawn_scoped(scope, || self.evaluate(input)) {
+            Ok(thread) => thread.join().unwrap_or_else(|panic| resume_unwind(panic)),
+            Err(cause) => Err(Errors {
+                sources: SourceMap::default(),
+                diagnostics: vec![Diagnostic::error(format!("cannot start a thread: {cause}"))],
+            }),
         })
+    }
+
+    fn evaluate(&self, input: Input<'_>) -> Result<Records, Errors> {
+        let (program, sources) = preprocess(self, input);
+        let program = match program {
+            Ok(program) => program,
+            Err(error) => return Err(Errors { sources, diagnostics: vec![*error] }),
+        };
+        let mut evaluator = Evaluator::new();
+        let syntax_errors = parse(&program, |statements| evaluator.run(statements));
+        let (store, mut diagnostics) = evaluator.finish();
+        diagnostics.extend(syntax_errors);
+        if diagnostics.iter().any(|diagnostic| diagnostic.severity() == Severity::Error) {
+            return Err(Errors { sources, diagnostics });
+        }
+        Ok(Records { store, sources, remarks: diagnostics })
     }
 }

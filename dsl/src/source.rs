@@ -3,11 +3,10 @@
 //! A span counts bytes of the preprocessor's output, so the parser never translates a position. The map holds the
 //! runs that the output was copied from, and finds file, line and column only when asked.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 /// A stretch of source text. The default span is nowhere.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -63,7 +62,7 @@ pub(crate) struct SourceFile {
     pub name: String,
     /// `None` for text that did not come from disk.
     pub path: Option<PathBuf>,
-    pub text: Cow<'static, str>,
+    pub text: Arc<String>,
     /// Where the text starts when all files are laid end to end.
     pub base: u32,
     pub line_starts: OnceLock<Vec<u32>>,

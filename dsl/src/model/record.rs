@@ -109,6 +109,9 @@ pub(crate) struct RecordData {
     pub order: u32,
     pub span: Span,
     pub parents: SmallVec<[RecordId; 4]>,
+    /// The length of [`Store::superclasses`].
+    pub lineage: u32,
+    pub has_subclasses: bool,
     pub layout: Arc<Layout>,
     pub slots: Vec<Slot>,
     pub params: Vec<Param>,

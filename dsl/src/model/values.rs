@@ -116,8 +116,8 @@ pub(crate) enum Kind {
     BitOf(u32),
     /// One field of the operand.
     FieldOf(Symbol),
-    /// `Class<operands>`.
-    Instance(RecordId, PoolId<ArgKey>),
+    /// `Class<operands>`; the node's type names the class.
+    Instance(PoolId<ArgKey>, Site),
     /// An operator, with the type between its angle brackets if it has one.
     Op(Op, Type),
 }
@@ -267,6 +267,11 @@ impl Store {
         Some((whole.span, operands))
     }
 
+    /// The class that a [`Kind::Instance`] instantiates.
+    pub fn class_of(&self, instance: Val) -> RecordId {
+        self.types.classes(self.type_of(instance)).expect("an instance has its class as its type")[0]
+    }
+
     /// The one node with this content. Nothing is folded and no limit is checked.
     pub fn intern(&mut self, kind: Kind, ty: Type, operands: &[Val]) -> Val {
         let Values { nodes, operands: all, table } = &mut self.values;
@@ -296,10 +301,17 @@ impl Store {
             needs: self.own_needs(kind, ty, operands),
             parts: operands.len() as u32,
             depth: 0,
-            located: matches!(kind, Kind::Code(..) | Kind::Dag(_)),
+            located: matches!(kind, Kind::Code(..) | Kind::Dag(_) | Kind::Instance(..)),
             memo: (0, Val::UNSET),
         };
-        for operand in operands.iter().filter(|operand| operand.is_node()).map(|&operand| self.node(operand)) {
+        for &operand in operands {
+            if let Some(text) = self.text(operand) {
+                node.parts = node.parts.saturating_add(self.symbols[text].len() as u32 / 16);
+            }
+            if !operand.is_node() {
+                continue;
+            }
+            let operand = self.node(operand);
             node.needs |= operand.needs;
             node.parts = node.parts.saturating_add(operand.parts);
             node.depth = node.depth.max(operand.depth.saturating_add(1));
@@ -329,6 +341,7 @@ impl Store {
         }
         let kind = match self.kind(value) {
             Kind::Code(text, _) => Kind::Code(text, Site::default()),
+            Kind::Instance(keys, _) => Kind::Instance(keys, Site::default()),
             Kind::Dag(labels) => {
                 let names = self.labels[labels].iter().map(|label| Label { name: label.name, ..Label::default() });
                 let names: SmallVec<[Label; 8]> = names.collect();

@@ -124,7 +124,8 @@ impl Printer<'_> {
             Kind::Dag(_) => self.dag(value),
             Kind::BitOf(bit) => self.value(operands[0]).put("{").number(bit).put("}"),
             Kind::FieldOf(field) => self.value(operands[0]).put(".").symbol(field),
-            Kind::Instance(class, keys) => {
+            Kind::Instance(keys, _) => {
+                let class = store.class_of(value);
                 self.name(class).put("<").commas(
                     store.arg_keys[keys].iter().zip(operands),
                     |this, (key, &argument)| {

@@ -1,0 +1,161 @@
+//! `dagsel-tblgen`: reads TableGen and prints its records, with the options of llvm-tblgen.
+
+use std::error::Error;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{Args, CommandFactory, Parser};
+use dagsel_dsl::{Loader, Records, Severity, limits};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+type Outcome = Result<(), Box<dyn Error>>;
+
+/// Reads a TableGen file and prints its records.
+#[derive(Parser)]
+#[command(name = "dagsel-tblgen", version, args_override_self = true)]
+struct Options {
+    /// The file to read; `-` is standard input
+    #[arg(default_value = "-")]
+    file: PathBuf,
+    /// Look for included files in DIR, after the working directory
+    #[arg(short = 'I', value_name = "DIR")]
+    include_dirs: Vec<PathBuf>,
+    /// Define the macro NAME
+    #[arg(short = 'D', value_name = "NAME")]
+    macros: Vec<String>,
+    /// Write to OUT; `-` is standard output
+    #[arg(short, value_name = "OUT", default_value = "-")]
+    output: PathBuf,
+    /// Write a Makefile rule that makes OUT depend on the included files
+    #[arg(short, value_name = "DEPFILE")]
+    depfile: Option<PathBuf>,
+    /// Leave OUT untouched if it already holds the output
+    #[arg(long)]
+    write_if_changed: bool,
+    /// Do not warn of template parameters that are never used
+    #[arg(long)]
+    no_warn_on_unused_template_args: bool,
+    #[command(flatten)]
+    action: Action,
+}
+
+#[derive(Args)]
+#[group(multiple = false)]
+struct Action {
+    /// Print every class and def (the default)
+    #[arg(long)]
+    print_records: bool,
+    /// Print every def as JSON
+    #[arg(long)]
+    dump_json: bool,
+    /// Read the file and print nothing
+    #[arg(long)]
+    null_backend: bool,
+}
+
+fn main() -> ExitCode {
+    let Err(error) = run(&parse_options()) else { return ExitCode::SUCCESS };
+    if error.is::<dagsel_dsl::Errors>() {
+        _ = writeln!(io::stderr(), "{error}");
+    } else {
+        _ = writeln!(io::stderr(), "error: {error}");
+    }
+    ExitCode::FAILURE
+}
+
+/// Build files written for llvm-tblgen spell long options with one dash.
+fn parse_options() -> Options {
+    let mut command = Options::command();
+    command.build();
+    let is_long = |word: &str| command.get_arguments().any(|option| option.get_long() == Some(word));
+    Options::parse_from(std::env::args_os().map(|argument| {
+        match argument.to_str().and_then(|text| text.strip_prefix('-')) {
+            Some(word) if is_long(word) => format!("--{word}").into(),
+            _ => argument,
+        }
+    }))
+}
+
+fn run(options: &Options) -> Outcome {
+    if options.depfile.is_some() && is_standard(&options.output) {
+        return Err("-d needs -o, to name the file that depends on the includes".into());
+    }
+    let records = load(options)?;
+    for remark in records.remarks() {
+        if remark.severity() != Severity::Warning || !options.no_warn_on_unused_template_args {
+            _ = writeln!(io::stderr(), "{}\n", records.sources().render(remark));
+        }
+    }
+    if let Some(depfile) = &options.depfile {
+        write_file(depfile, false, |out| out.write_all(dependency_rule(options, &records).as_bytes()))?;
+    }
+    write_file(&options.output, options.write_if_changed, |out| match options.action {
+        Action { null_backend: true, .. } => Ok(()),
+        Action { dump_json: true, .. } => records.write_json(out),
+        _ => records.write_text(out),
+    })?;
+    // The process is about to end, which frees the records faster.
+    std::mem::forget(records);
+    Ok(())
+}
+
+fn is_standard(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+fn load(options: &Options) -> Result<Records, Box<dyn Error>> {
+    let loader = options.include_dirs.iter().fold(Loader::new(), Loader::include_dir);
+    let loader = options.macros.iter().fold(loader, Loader::define);
+    if !is_standard(&options.file) {
+        return Ok(loader.load(&options.file)?);
+    }
+    let text = io::read_to_string(io::stdin().take(limits::SOURCE_BYTES as u64 + 1));
+    Ok(loader.load_text("<stdin>", &text.map_err(|cause| format!("cannot read standard input: {cause}"))?)?)
+}
+
+fn dependency_rule(options: &Options, records: &Records) -> String {
+    let escaped = |path: &Path| path.display().to_string().replace(' ', "\\ ").replace('#', "\\#").replace('$', "$$");
+    let mut included: Vec<_> = records.files().filter(|&file| file != options.file).map(escaped).collect();
+    included.sort();
+    format!("{}:{}\n", escaped(&options.output), included.iter().map(|file| format!(" {file}")).collect::<String>())
+}
+
+/// Replaces a regular file in one step, so that a failure leaves no part of the output behind.
+fn write_file(path: &Path, only_if_changed: bool, write: impl FnOnce(&mut Output<'_>) -> io::Result<()>) -> Outcome {
+    let stream = |sink: &mut dyn Write| {
+        let mut out = BufWriter::with_capacity(1 << 16, sink);
+        write(&mut out).and_then(|()| out.flush())
+    };
+    let written = if is_standard(path) {
+        // A reader such as `head` may leave early.
+        stream(&mut io::stdout().lock())
+            .or_else(|cause| if cause.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(cause) })
+    } else if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
+        File::create(path).and_then(|mut device| stream(&mut device))
+    } else {
+        replace_file(&fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()), only_if_changed, stream)
+    };
+    written.map_err(|cause| format!("cannot write `{}`: {cause}", path.display()).into())
+}
+
+type Output<'a> = BufWriter<&'a mut dyn Write>;
+
+fn replace_file(
+    path: &Path,
+    only_if_changed: bool,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let directory = path.parent().unwrap_or(Path::new("."));
+    // Made by `create_new`, the file gets the usual permissions, not those of a temporary one.
+    let mut fresh = tempfile::Builder::new().make_in(directory, |name| File::create_new(name))?;
+    write(&mut fresh)?;
+    if only_if_changed && fs::read(path).ok() == Some(fs::read(fresh.path())?) {
+        return Ok(());
+    }
+    fresh.persist(path)?;
+    Ok(())
+}
