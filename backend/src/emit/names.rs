@@ -1,0 +1,105 @@
+//! How symbols and labels are spelled in assembly.
+//!
+//! Every name that we make up is the private prefix and then a digit. A private symbol is the prefix and its own name,
+//! unless that starts with a digit, and no other symbol starts with the prefix. So no two names clash.
+
+use std::io::Write;
+
+use crate::ir::{GlobalId, Linkage, Module};
+
+/// Something with an address. Functions are given by their index among the globals.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(super) enum Label<'a> {
+    Global(GlobalId),
+    External(&'static str),
+    /// Named by its contents, so that functions agree on the name without talking to each other.
+    Constant(&'a [u8]),
+    JumpTable {
+        function: GlobalId,
+        index: u32,
+    },
+    /// A block of machine code, or a label, counted on from the blocks.
+    Place {
+        function: GlobalId,
+        index: u32,
+    },
+    /// By its `BlockAddressId`.
+    BlockAddress(u32),
+}
+
+pub(super) struct Names<'a> {
+    module: &'a Module<'a>,
+    prefix: Vec<u8>,
+}
+
+fn is_plain(byte: &u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.')
+}
+
+/// Whether quotes can hold the name. Assemblers agree on no escape for the rest.
+pub(super) fn can_be_quoted(name: &[u8]) -> bool {
+    !name.iter().any(|byte| matches!(byte, b'\n' | b'\r'))
+}
+
+impl<'a> Names<'a> {
+    pub fn new(module: &'a Module<'a>) -> Self {
+        let reserved = module.symbols.iter().filter_map(|symbol| symbol.name.strip_prefix(b".L"));
+        let underscores = reserved.map(|rest| rest.iter().take_while(|&&byte| byte == b'_').count() + 1).max();
+        Self { module, prefix: [&b".L"[..], &b"_".repeat(underscores.unwrap_or(0))].concat() }
+    }
+
+    pub fn write(&self, out: &mut Vec<u8>, label: Label) {
+        let mut made_up = |first: u32, kind: &str, second: Option<u32>| {
+            out.extend_from_slice(&self.prefix);
+            write_number(out, first.into());
+            out.extend_from_slice(kind.as_bytes());
+            second.inspect(|&second| write_number(out, second.into()));
+        };
+        match label {
+            Label::Global(id) => {
+                let (name, linkage) = (&*self.module[id].name, self.module[id].linkage);
+                match linkage {
+                    Linkage::Private if !name[0].is_ascii_digit() && name.iter().all(is_plain) => {
+                        out.extend_from_slice(&self.prefix);
+                        out.extend_from_slice(name);
+                    }
+                    Linkage::Private => made_up(id.as_u32(), "_private", None),
+                    Linkage::Internal if !can_be_quoted(name) => made_up(id.as_u32(), "_private", None),
+                    _ => write_symbol(out, name),
+                }
+            }
+            Label::External(name) => write_symbol(out, name.as_bytes()),
+            Label::Constant(bytes) => {
+                made_up(0, "x", None);
+                bytes.iter().for_each(|byte| drop(write!(out, "{byte:02x}")));
+            }
+            Label::JumpTable { function, index } => made_up(function.as_u32(), "_table", Some(index)),
+            Label::Place { function, index } => made_up(function.as_u32(), "_", Some(index)),
+            Label::BlockAddress(id) => made_up(id, "_address", None),
+        }
+    }
+}
+
+pub(super) fn write_symbol(out: &mut Vec<u8>, name: &[u8]) {
+    if name.iter().all(is_plain) && !matches!(name, [] | [b'.'] | [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..]) {
+        return out.extend_from_slice(name);
+    }
+    out.push(b'"');
+    for &byte in name {
+        out.extend(matches!(byte, b'"' | b'\\').then_some(b'\\'));
+        out.push(byte);
+    }
+    out.push(b'"');
+}
+
+pub(super) fn write_number(out: &mut Vec<u8>, number: i64) {
+    out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+}
+
+/// `+4`, `-4`, or nothing for zero.
+pub(super) fn write_addend(out: &mut Vec<u8>, addend: i64) {
+    if addend != 0 {
+        out.extend((addend > 0).then_some(b'+'));
+        write_number(out, addend);
+    }
+}

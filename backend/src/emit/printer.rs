@@ -1,0 +1,86 @@
+//! Turns one instruction into text.
+
+use super::names::{Label, Names, write_addend, write_number};
+use crate::ir::GlobalId;
+use crate::mir::{Function, Inst, Operand, Symbol};
+use crate::target::{AsmPiece, Target};
+
+/// What a target's own operand printers write through.
+pub struct Printer<'a> {
+    pub(super) target: &'a Target,
+    pub(super) names: &'a Names<'a>,
+    pub(super) id: GlobalId,
+    pub(super) function: &'a Function,
+    pub(super) operands: &'a [Operand],
+    pub(super) out: &'a mut Vec<u8>,
+}
+
+impl Printer<'_> {
+    super::operand_getters!();
+
+    #[inline]
+    pub fn text(&mut self, text: &str) {
+        self.out.extend_from_slice(text.as_bytes());
+    }
+
+    /// Prints a register with its prefix, a bare number, a destination, or a symbol as its relocation spells it.
+    pub fn print(&mut self, index: usize) {
+        let function = self.function;
+        match self.operand(index) {
+            Operand::Register { class, phys, .. } => {
+                let names = self.target.register(phys).names;
+                self.text(self.target.syntax.register_prefix);
+                self.text(names.get(usize::from(self.target.class(class).name_index)).unwrap_or(&names[0]));
+            }
+            Operand::Immediate(value) => write_number(self.out, value.into()),
+            Operand::WideImmediate(index) => write_number(self.out, function.wide_immediates[index as usize]),
+            Operand::Block(block) => self.place(block),
+            Operand::Label(label) => self.place(function.blocks.len() as u32 + label),
+            Operand::Symbol(index) => {
+                let reference = function.symbols[index as usize];
+                let relocation = &self.target.relocations[usize::from(reference.relocation.0)];
+                self.text(relocation.prefix);
+                let constant = |index: u32| &function.constants[index as usize][..];
+                self.names.write(self.out, Label::of(reference.symbol, self.id, constant));
+                // `%lo(x+4)`, but `x@GOTPCREL+4`.
+                let (before, after) =
+                    if relocation.prefix.is_empty() { (relocation.suffix, "") } else { ("", relocation.suffix) };
+                self.text(before);
+                write_addend(self.out, reference.addend);
+                self.text(after);
+            }
+            // Encoding comes first, and refuses these.
+            Operand::Slot(_) | Operand::Successor(_) | Operand::Clobbers(_) => {}
+        }
+    }
+
+    pub(super) fn place(&mut self, index: u32) {
+        self.names.write(self.out, Label::Place { function: self.id, index });
+    }
+
+    pub(super) fn instruction(&mut self, inst: Inst) {
+        self.operands = self.function.operands_of(inst);
+        self.out.push(b'\t');
+        for piece in self.target.instruction(inst.opcode).assembly {
+            match *piece {
+                AsmPiece::Text(text) => self.text(text),
+                AsmPiece::Operand(index) => self.print(index.into()),
+                AsmPiece::Custom(print, index) => print(self, index.into()),
+            }
+        }
+        self.out.push(b'\n');
+    }
+}
+
+impl<'a> Label<'a> {
+    /// What a symbol means in `function`, whose constants `constant` looks up.
+    pub(super) fn of(symbol: Symbol, function: GlobalId, constant: impl FnOnce(u32) -> &'a [u8]) -> Self {
+        match symbol {
+            Symbol::Global(index) => Self::Global(GlobalId::from_u32(index)),
+            Symbol::External(name) => Self::External(name),
+            Symbol::Constant(index) => Self::Constant(constant(index)),
+            Symbol::JumpTable(index) => Self::JumpTable { function, index },
+            Symbol::BlockAddress { block, .. } => Self::BlockAddress(block),
+        }
+    }
+}
