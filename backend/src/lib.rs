@@ -3,11 +3,11 @@
 pub mod dag;
 pub mod emit;
 pub mod mir;
+pub mod read;
 pub mod target;
 
 pub mod cfg;
 pub mod error;
-#[allow(dead_code)] // Until the reader fills it.
 pub mod ir;
 
 pub use error::{Error, Result};

@@ -162,6 +162,17 @@ pub struct FunctionAttrs<'s> {
 }
 
 impl FunctionAttrs<'_> {
+    pub(crate) fn merge(&mut self, other: &Self) {
+        self.flags |= other.flags;
+        self.stack_align = other.stack_align.or(self.stack_align);
+        self.align = other.align.or(self.align);
+        match (&mut self.strings, &other.strings) {
+            (Some(own), Some(more)) => Arc::make_mut(own).extend(more.iter().cloned()),
+            (own @ None, more) => own.clone_from(more),
+            (Some(_), None) => {}
+        }
+    }
+
     /// The value of a string attribute such as `"frame-pointer"`; empty for one without a value.
     pub fn get(&self, key: &str) -> Option<&str> {
         let (_, value) = self.strings().rfind(|entry| entry.0 == key.as_bytes())?;

@@ -60,7 +60,9 @@ mod data_layout;
 mod initializer;
 mod instruction;
 mod module;
+mod type_rules;
 mod types;
+mod verify;
 
 pub use aggregates::*;
 pub use attributes::*;
@@ -69,7 +71,9 @@ pub use data_layout::*;
 pub use initializer::*;
 pub use instruction::*;
 pub use module::*;
+pub(crate) use type_rules::{check_operation, check_param};
 pub use types::*;
+pub(crate) use verify::Verifier;
 
 /// The widest integer type, in bits.
 pub const MAX_INT_BITS: u32 = 65_535;

@@ -48,6 +48,8 @@ pub struct Module<'s> {
     /// `!llvm.ident`: who produced the module.
     pub producers: Vec<Text<'s>>,
     pub(crate) aggregates: AggregateTable,
+    /// Where the bodies are in the source, and what the names in them mean.
+    pub(crate) outline: crate::read::Outline<'s>,
 }
 
 impl<'s> Module<'s> {
@@ -177,7 +179,7 @@ pub enum UnnamedAddr {
 
 #[derive(Clone, Debug)]
 pub struct Symbol<'s> {
-    /// Unique, not empty and free of NUL. A numbered symbol is called `__unnamed_N`.
+    /// Not empty, free of NUL, and unique among definitions. A numbered symbol is called `__unnamed_N`.
     pub name: Text<'s>,
     /// The name began with `\01`, now removed, which asks that no prefix be added.
     pub verbatim_name: bool,
