@@ -4,6 +4,7 @@ pub mod dag;
 pub mod emit;
 pub mod mir;
 pub mod read;
+pub mod regalloc;
 pub mod target;
 
 pub mod cfg;
