@@ -1,5 +1,7 @@
 //! Turns one instruction into bytes, leaving zeros and a fixup for each address.
 
+use std::ops::Range;
+
 use crate::mir::{Function, Inst, Operand};
 use crate::target::{Field, Opcode, Piece, Target};
 
@@ -49,6 +51,17 @@ impl Encoded {
     pub fn clear(&mut self) {
         self.bytes.clear();
         self.fixups.clear();
+    }
+
+    /// Appends some of the bytes of `other`, with the fixups in them.
+    #[inline]
+    pub fn append(&mut self, other: &Self, bytes: Range<u32>, fixups: Range<u32>) {
+        let start = self.bytes.len() as u32;
+        let moved = |offset: u32| offset - bytes.start + start;
+        for fixup in &other.fixups[fixups.start as usize..fixups.end as usize] {
+            self.fixups.push(Fixup { offset: moved(fixup.offset), end: moved(fixup.end), ..*fixup });
+        }
+        self.bytes.extend_from_slice(&other.bytes[bytes.start as usize..bytes.end as usize]);
     }
 
     #[inline]

@@ -1,13 +1,98 @@
 //! Writes assembly and objects.
+//!
+//! ```text
+//! let emitter = Emitter::new(target, &module, options)?;          once, and shared by all threads
+//! let code = emitter.function(&mut assembler, id, &mut machine)?; for each function; one `Assembler` a thread
+//! let output = emitter.finish(&codes)?;                           in the order of `defined_functions`
+//! ```
+//!
+//! A [`FunctionCode`] depends on no other function, so the output is the same for any number of threads.
+//!
+//! Machine code must be final: blocks in order, registers allocated, no slots or successors among the operands, and
+//! no pseudo-instructions but `LABEL` and `UNWIND`. The key of a block whose address is taken is its `BlockAddressId`.
+//! Branches are relaxed here, also for assembly.
+//!
+//! Objects are ELF with explicit addends, of the class that the pointer size implies.
 
-#![expect(dead_code, reason = "only the hooks' side exists so far")]
-
+mod assembler;
+mod assembly;
+mod contents;
+mod elf;
+mod elf_file;
 mod encoder;
+mod function;
 mod names;
 mod printer;
+mod sections;
+mod symbols;
+#[cfg(test)]
+mod tests;
+mod unwind;
 
+pub use assembler::Assembler;
 pub use encoder::Encoder;
+pub use function::FunctionCode;
 pub use printer::Printer;
+
+use crate::error::{Error, Result};
+use crate::ir::Module;
+use crate::target::{RelocationBase, RelocationId, Target};
+use contents::Contents;
+use names::Names;
+
+/// The most bytes of code and initialised data in an object, padding included. Zeroed sections don't count.
+pub const MAX_OBJECT_BYTES: u64 = 1 << 31;
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub enum Format {
+    /// GNU `as` syntax.
+    #[default]
+    Assembly,
+    Object,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    pub format: Format,
+    pub position_independent: bool,
+    /// Whether each function gets a section of its own.
+    pub function_sections: bool,
+    /// Whether each variable does.
+    pub data_sections: bool,
+}
+
+/// Writes one module.
+pub struct Emitter<'a> {
+    target: &'a Target,
+    module: &'a Module<'a>,
+    options: Options,
+    names: Names<'a>,
+}
+
+impl<'a> Emitter<'a> {
+    pub fn new(target: &'a Target, module: &'a Module<'a>, options: Options) -> Result<Self> {
+        if !module.asm.trim_ascii().is_empty() {
+            return Err(Error::new("module-level assembly (`module asm`) is not supported"));
+        }
+        Ok(Self { target, module, options, names: Names::new(module) })
+    }
+
+    /// The whole output, given the code of every function that the module defines.
+    pub fn finish(&self, functions: &[FunctionCode]) -> Result<Vec<u8>> {
+        let contents = Contents::plan(self, functions)?;
+        match self.options.format {
+            Format::Assembly => assembly::write(&contents),
+            Format::Object => elf::write(&contents),
+        }
+    }
+
+    /// The relocation for data of this size.
+    fn data_relocation(&self, bytes: u8, base: RelocationBase) -> Option<RelocationId> {
+        let mut relocations = self.target.relocations.iter();
+        let index = relocations.position(|found| found.for_data && found.bytes == bytes && found.base == base)?;
+        Some(RelocationId(index as u16))
+    }
+}
 
 /// Defines the methods through which a hook reads the operands of the instruction in hand.
 macro_rules! operand_getters {

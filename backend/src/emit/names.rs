@@ -5,10 +5,13 @@
 
 use std::io::Write;
 
-use crate::ir::{GlobalId, Linkage, Module};
+use smallvec::SmallVec;
 
-/// Something with an address. Functions are given by their index among the globals.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+use crate::ir::{GlobalId, Linkage, Module};
+use crate::mir::Symbol;
+
+/// Something with an address.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub(super) enum Label<'a> {
     Global(GlobalId),
     External(&'static str),
@@ -25,6 +28,19 @@ pub(super) enum Label<'a> {
     },
     /// By its `BlockAddressId`.
     BlockAddress(u32),
+}
+
+impl<'a> Label<'a> {
+    /// What a symbol means in `function`, which has these constants.
+    pub fn of(symbol: Symbol, function: GlobalId, constants: &'a [SmallVec<[u8; 16]>]) -> Self {
+        match symbol {
+            Symbol::Global(index) => Self::Global(GlobalId::from_u32(index)),
+            Symbol::External(name) => Self::External(name),
+            Symbol::Constant(index) => Self::Constant(&constants[index as usize]),
+            Symbol::JumpTable(index) => Self::JumpTable { function, index },
+            Symbol::BlockAddress { block, .. } => Self::BlockAddress(block),
+        }
+    }
 }
 
 pub(super) struct Names<'a> {

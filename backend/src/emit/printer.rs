@@ -1,8 +1,9 @@
 //! Turns one instruction into text.
 
+use super::assembler::place_of;
 use super::names::{Label, Names, write_addend, write_number};
 use crate::ir::GlobalId;
-use crate::mir::{Function, Inst, Operand, Symbol};
+use crate::mir::{Function, Inst, Operand};
 use crate::target::{AsmPiece, Target};
 
 /// What a target's own operand printers write through.
@@ -34,14 +35,14 @@ impl Printer<'_> {
             }
             Operand::Immediate(value) => write_number(self.out, value.into()),
             Operand::WideImmediate(index) => write_number(self.out, function.wide_immediates[index as usize]),
-            Operand::Block(block) => self.place(block),
-            Operand::Label(label) => self.place(function.blocks.len() as u32 + label),
+            operand if let Some(index) = place_of(function, operand) => {
+                self.names.write(self.out, Label::Place { function: self.id, index });
+            }
             Operand::Symbol(index) => {
                 let reference = function.symbols[index as usize];
-                let relocation = &self.target.relocations[usize::from(reference.relocation.0)];
+                let relocation = self.target.relocation(reference.relocation);
                 self.text(relocation.prefix);
-                let constant = |index: u32| &function.constants[index as usize][..];
-                self.names.write(self.out, Label::of(reference.symbol, self.id, constant));
+                self.names.write(self.out, Label::of(reference.symbol, self.id, &function.constants));
                 // `%lo(x+4)`, but `x@GOTPCREL+4`.
                 let (before, after) =
                     if relocation.prefix.is_empty() { (relocation.suffix, "") } else { ("", relocation.suffix) };
@@ -49,13 +50,14 @@ impl Printer<'_> {
                 write_addend(self.out, reference.addend);
                 self.text(after);
             }
-            // Encoding comes first, and refuses these.
-            Operand::Slot(_) | Operand::Successor(_) | Operand::Clobbers(_) => {}
+            // Encoding comes first, and refuses the rest.
+            _ => {}
         }
     }
 
-    pub(super) fn place(&mut self, index: u32) {
-        self.names.write(self.out, Label::Place { function: self.id, index });
+    pub(super) fn define(&mut self, label: Label) {
+        self.names.write(self.out, label);
+        self.text(":\n");
     }
 
     pub(super) fn instruction(&mut self, inst: Inst) {
@@ -69,18 +71,5 @@ impl Printer<'_> {
             }
         }
         self.out.push(b'\n');
-    }
-}
-
-impl<'a> Label<'a> {
-    /// What a symbol means in `function`, whose constants `constant` looks up.
-    pub(super) fn of(symbol: Symbol, function: GlobalId, constant: impl FnOnce(u32) -> &'a [u8]) -> Self {
-        match symbol {
-            Symbol::Global(index) => Self::Global(GlobalId::from_u32(index)),
-            Symbol::External(name) => Self::External(name),
-            Symbol::Constant(index) => Self::Constant(constant(index)),
-            Symbol::JumpTable(index) => Self::JumpTable { function, index },
-            Symbol::BlockAddress { block, .. } => Self::BlockAddress(block),
-        }
     }
 }

@@ -1,7 +1,7 @@
 //! Instruction records, and the templates and rewrites that build instructions outside of selection.
 
-use super::{AsmPiece, ClassId, FeatureTest, PhysReg, Piece, RelocationId};
-use crate::mir::Role;
+use super::{AsmPiece, ClassId, FeatureTest, PhysReg, Piece, RelocationId, Target};
+use crate::mir::{Function, Operand, Role};
 
 /// An index into [`Target::instructions`](super::Target::instructions).
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
@@ -155,6 +155,24 @@ pub enum OperandCheck {
     InClass(u8, ClassId),
     /// The same register as the other operand.
     Same(u8, u8),
+}
+
+impl OperandCheck {
+    /// Whether allocated operands pass. A symbol or a destination is no number.
+    #[inline]
+    pub fn passes(self, target: &Target, function: &Function, operands: &[Operand]) -> bool {
+        let number = |index: u8| function.immediate_value(operands[usize::from(index)]);
+        let register = |index: u8| operands[usize::from(index)].phys();
+        match self {
+            Self::Equals(index, value) => number(index) == Some(value),
+            Self::Fits(index, range) => number(index).is_some_and(|value| range.contains(value)),
+            Self::IsRegister(index, wanted) => register(index) == Some(wanted),
+            Self::InClass(index, class) => {
+                register(index).is_some_and(|it| target.class(class).registers.contains(&it))
+            }
+            Self::Same(first, second) => register(first).is_some() && register(first) == register(second),
+        }
+    }
 }
 
 /// A variant that works directly on a spill slot.

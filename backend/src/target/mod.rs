@@ -44,6 +44,10 @@ impl Target {
         &self.classes[class.index()]
     }
 
+    pub fn relocation(&self, relocation: RelocationId) -> &'static Relocation {
+        &self.relocations[usize::from(relocation.0)]
+    }
+
     pub fn instruction(&self, opcode: Opcode) -> &'static Instruction {
         &self.instructions[opcode.index()]
     }

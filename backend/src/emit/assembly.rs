@@ -1,0 +1,215 @@
+//! Writes a module in the syntax of GNU `as`.
+
+use object::elf;
+
+use super::FunctionCode;
+use super::contents::{Contents, Datum, Writer};
+use super::names::{Label, can_be_quoted, write_addend, write_number, write_symbol};
+use super::sections::SectionId;
+use super::symbols::{self, Kind, complain};
+use crate::error::Result;
+use crate::ir::{GlobalId, SymbolKind, Visibility};
+
+const BYTES_PER_LINE: usize = 64;
+
+pub(super) fn write(contents: &Contents) -> Result<Vec<u8>> {
+    let module = contents.emitter.module;
+    for (_, symbol) in contents.namespace.symbols() {
+        let group = symbol.comdat.map(|id| &module[id].name);
+        if !symbol.linkage.is_local() && !can_be_quoted(&symbol.name) || group.is_some_and(|name| !can_be_quoted(name))
+        {
+            return Err(complain(symbol, "has a line break in a name, which only an object file can hold"));
+        }
+    }
+    let code_size: usize = contents.functions.iter().map(|code| code.bytes.len()).sum();
+    let mut text = Text { contents, out: Vec::with_capacity(code_size + 128 * contents.items.len()) };
+    if let Some(name) = &module.source_filename {
+        text.put("\t.file\t").string(name).put("\n");
+    }
+    contents.write(&mut text)?;
+    for (id, symbol) in contents.namespace.symbols() {
+        if let Some(variable) = symbols::as_common(symbol) {
+            text.declare(id);
+            text.about(".comm", id).put(",").number(variable.size.max(1)).put(",");
+            text.number(variable.align.bytes()).put("\n");
+        } else if !symbol.is_definition() {
+            text.declare(id);
+        } else if let SymbolKind::Alias { .. } | SymbolKind::IFunc { .. } = symbol.kind {
+            text.alias(id);
+        }
+    }
+    text.put("\t.section\t\".note.GNU-stack\",\"\",").type_name("progbits").put("\n");
+    Ok(text.out)
+}
+
+struct Text<'c, 'a> {
+    contents: &'c Contents<'a>,
+    out: Vec<u8>,
+}
+
+impl Text<'_, '_> {
+    #[inline]
+    fn put(&mut self, text: &str) -> &mut Self {
+        self.out.extend_from_slice(text.as_bytes());
+        self
+    }
+
+    fn number(&mut self, number: u64) -> &mut Self {
+        write_number(&mut self.out, number as i64);
+        self
+    }
+
+    fn label(&mut self, label: Label) -> &mut Self {
+        self.contents.emitter.names.write(&mut self.out, label);
+        self
+    }
+
+    /// Starts a directive whose first operand is a symbol.
+    fn about(&mut self, directive: &str, id: GlobalId) -> &mut Self {
+        self.put("\t").put(directive).put("\t").label(Label::Global(id))
+    }
+
+    fn type_name(&mut self, name: &str) -> &mut Self {
+        self.put(if self.contents.emitter.target.syntax.comment == "@" { "%" } else { "@" }).put(name)
+    }
+
+    fn string(&mut self, bytes: &[u8]) -> &mut Self {
+        self.out.push(b'"');
+        for &byte in bytes {
+            match byte {
+                b'"' | b'\\' => self.out.extend_from_slice(&[b'\\', byte]),
+                b' '..=b'~' => self.out.push(byte),
+                _ => {
+                    self.out.extend_from_slice(&[b'\\', b'0' + (byte >> 6), b'0' + (byte >> 3 & 7), b'0' + (byte & 7)])
+                }
+            }
+        }
+        self.put("\"")
+    }
+
+    /// The name of a section or a group, in which no escapes but those of a symbol are understood everywhere.
+    fn section_name(&mut self, name: &[u8]) -> &mut Self {
+        if can_be_quoted(name) {
+            write_symbol(&mut self.out, name);
+            self
+        } else {
+            self.string(name)
+        }
+    }
+
+    fn declare(&mut self, id: GlobalId) {
+        let module = self.contents.emitter.module;
+        let symbol = &module[id];
+        if symbols::is_weak(symbol) {
+            self.about(".weak", id).put("\n");
+        } else if !symbol.linkage.is_local() && symbol.is_definition() {
+            self.about(".globl", id).put("\n");
+        }
+        match symbol.visibility {
+            Visibility::Default => {}
+            Visibility::Hidden => drop(self.about(".hidden", id).put("\n")),
+            Visibility::Protected => drop(self.about(".protected", id).put("\n")),
+        }
+        if symbol.is_definition() {
+            let kind = match symbols::kind(module, symbol) {
+                Kind::Function => "function",
+                Kind::Indirect => "gnu_indirect_function",
+                Kind::Object | Kind::ThreadLocal => "object",
+            };
+            self.about(".type", id).put(",").type_name(kind).put("\n");
+        }
+    }
+
+    fn alias(&mut self, id: GlobalId) {
+        let (base, offset) = symbols::base(self.contents.emitter.module, id);
+        self.declare(id);
+        self.about(".set", id).put(", ").label(Label::Global(base));
+        write_addend(&mut self.out, offset);
+        self.put("\n");
+        if let Some(size) = self.contents.alias_size(id) {
+            self.about(".size", id).put(", ").number(size).put("\n");
+        }
+    }
+}
+
+impl<'a> Writer<'a> for Text<'_, 'a> {
+    fn enter(&mut self, section: SectionId) {
+        let section = &self.contents.sections[section];
+        self.put("\t.section\t").section_name(&section.name).put(",\"");
+        for (flag, letter) in [
+            (elf::SHF_ALLOC, b'a'),
+            (elf::SHF_WRITE, b'w'),
+            (elf::SHF_EXECINSTR, b'x'),
+            (elf::SHF_MERGE, b'M'),
+            (elf::SHF_STRINGS, b'S'),
+            (elf::SHF_TLS, b'T'),
+            (elf::SHF_GROUP, b'G'),
+            (elf::SHF_GNU_RETAIN, b'R'),
+        ] {
+            self.out.extend(section.has(flag).then_some(letter));
+        }
+        self.put("\",").type_name(match section.kind {
+            elf::SHT_NOBITS => "nobits",
+            elf::SHT_NOTE => "note",
+            elf::SHT_INIT_ARRAY => "init_array",
+            elf::SHT_FINI_ARRAY => "fini_array",
+            elf::SHT_PREINIT_ARRAY => "preinit_array",
+            _ => "progbits",
+        });
+        if section.entry_size != 0 {
+            self.put(",").number(section.entry_size);
+        }
+        if let Some(group) = section.group {
+            let name = &self.contents.emitter.module[group].name;
+            self.put(",").section_name(name).put(",comdat");
+        }
+        self.put("\n");
+    }
+
+    fn align(&mut self, bytes: u64) {
+        if bytes > 1 {
+            self.put("\t.p2align\t").number(bytes.ilog2().into()).put("\n");
+        }
+    }
+
+    fn define(&mut self, label: Label<'a>) {
+        if let Label::Global(id) = label {
+            self.declare(id);
+        }
+        self.label(label).put(":\n");
+    }
+
+    fn end(&mut self, id: GlobalId) {
+        self.about(".size", id).put(", .-").label(Label::Global(id)).put("\n\n");
+    }
+
+    fn code(&mut self, code: &'a FunctionCode) {
+        self.out.extend_from_slice(&code.bytes);
+    }
+
+    fn bytes(&mut self, bytes: &[u8]) {
+        for line in bytes.chunks(BYTES_PER_LINE) {
+            self.put("\t.ascii\t").string(line).put("\n");
+        }
+    }
+
+    fn zeros(&mut self, count: u64) {
+        if count > 0 {
+            self.put("\t.zero\t").number(count).put("\n");
+        }
+    }
+
+    fn datum(&mut self, datum: Datum<'a>) {
+        // These mean the same size on every target, unlike `.word`.
+        self.put("\t.");
+        if datum.size > 1 {
+            self.number(datum.size.into());
+        }
+        self.put("byte\t").label(datum.target);
+        if let Some(minus) = datum.minus {
+            self.put("-").label(minus);
+        }
+        write_addend(&mut self.out, datum.addend);
+        self.put("\n");
+    }
+}

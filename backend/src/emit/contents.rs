@@ -1,0 +1,289 @@
+//! Lists what goes into each section, and walks that list for either format.
+
+use foldhash::HashSet;
+use object::elf;
+
+use super::names::Label;
+use super::sections::{SectionId, Sections};
+use super::symbols::{self, Kind, Namespace, complain};
+use super::{Emitter, FunctionCode};
+use crate::error::{Error, Result};
+use crate::ir::{Address, Chunk, GlobalId, Initializer, SymbolKind};
+use crate::target::{RelocationBase, RelocationId};
+
+/// `size` bytes that hold `target - minus + addend`.
+#[derive(Clone, Copy)]
+pub(super) struct Datum<'a> {
+    pub size: u8,
+    pub target: Label<'a>,
+    pub minus: Option<Label<'a>>,
+    pub addend: i64,
+    /// Absent if both labels are in one section, so that the linker has no say.
+    pub relocation: Option<RelocationId>,
+}
+
+/// What assembly and objects each do in their own way.
+pub(super) trait Writer<'a> {
+    fn enter(&mut self, section: SectionId);
+    fn align(&mut self, bytes: u64);
+    fn define(&mut self, label: Label<'a>);
+    /// States that a symbol ends here.
+    fn end(&mut self, id: GlobalId);
+    /// A function's jump tables follow its code directly.
+    fn code(&mut self, code: &'a FunctionCode);
+    fn bytes(&mut self, bytes: &[u8]);
+    fn zeros(&mut self, count: u64);
+    fn datum(&mut self, datum: Datum<'a>);
+}
+
+#[derive(Clone, Copy)]
+enum Item<'a> {
+    Function(&'a FunctionCode),
+    JumpTable(&'a FunctionCode, u32),
+    Constant(&'a [u8]),
+    Variable(GlobalId, &'a Initializer),
+    /// A pointer to a constructor or a destructor.
+    Structor(GlobalId),
+}
+
+pub(super) struct Placed<'a> {
+    item: Item<'a>,
+    pub section: SectionId,
+    pub alignment: u64,
+    /// For a function in assembly, the size of its text.
+    pub size: u64,
+}
+
+pub(super) struct Contents<'a> {
+    pub emitter: &'a Emitter<'a>,
+    pub functions: &'a [FunctionCode],
+    pub sections: Sections<'a>,
+    pub namespace: Namespace<'a>,
+    pub items: Vec<Placed<'a>>,
+    /// The section of each function and variable that has one.
+    homes: Vec<Option<SectionId>>,
+}
+
+fn label_of(address: Address) -> Label<'static> {
+    match address {
+        Address::Symbol(id) => Label::Global(id),
+        Address::Block(id) => Label::BlockAddress(id.as_u32()),
+    }
+}
+
+impl<'a> Contents<'a> {
+    pub fn plan(emitter: &'a Emitter<'a>, functions: &'a [FunctionCode]) -> Result<Self> {
+        let module = emitter.module;
+        if !functions.iter().map(|code| code.id).eq(module.defined_functions()) {
+            return Err(Error::new("internal error: the code is not that of the module's functions, in their order"));
+        }
+        let mut contents = Self {
+            emitter,
+            functions,
+            sections: Sections::new(emitter),
+            namespace: Namespace::new(module),
+            items: Vec::with_capacity(module.symbols.len()),
+            homes: vec![None; module.symbols.len()],
+        };
+        let retained = module.used.iter().map(|&id| symbols::base(module, id).0).collect();
+        contents.plan_functions(&retained)?;
+        contents.plan_variables(&retained)?;
+        contents.plan_structors()?;
+        contents.check_symbols()?;
+        Ok(contents)
+    }
+
+    fn place(&mut self, item: Item<'a>, section: SectionId, alignment: u64, size: u64) {
+        self.items.push(Placed { item, section, alignment, size });
+    }
+
+    fn plan_functions(&mut self, retained: &HashSet<GlobalId>) -> Result<()> {
+        let (mut constants, mut seen) = (Vec::new(), HashSet::default());
+        for code in self.functions {
+            let symbol = &self.emitter.module[code.id];
+            let section = self.sections.for_function(symbol, retained.contains(&code.id))?;
+            self.homes[code.id.index()] = Some(section);
+            self.place(Item::Function(code), section, code.alignment, code.bytes.len() as u64);
+            for (index, table) in (0..).zip(&code.jump_tables) {
+                let section = self.sections.for_jump_tables(symbol)?;
+                self.place(Item::JumpTable(code, index), section, 4, 4 * table.len() as u64);
+            }
+            for (_, reference) in &code.references {
+                match Label::of(reference.symbol, code.id, &code.constants) {
+                    Label::Constant(bytes) => constants.extend(seen.insert(bytes).then_some(bytes)),
+                    label => self.namespace.note_use(label)?,
+                }
+            }
+        }
+        constants.sort_by_key(|bytes| bytes.len());
+        for bytes in constants {
+            let size = bytes.len() as u64;
+            let section = self.sections.for_constant(size);
+            self.place(Item::Constant(bytes), section, size, size);
+        }
+        Ok(())
+    }
+
+    fn plan_variables(&mut self, retained: &HashSet<GlobalId>) -> Result<()> {
+        for (id, symbol) in self.emitter.module.symbols() {
+            let Some(variable) = symbol.variable().filter(|_| symbol.is_definition()) else { continue };
+            if let Some(model) = variable.code_model.as_deref().filter(|&model| model != b"small") {
+                let model = model.escape_ascii();
+                return Err(complain(symbol, format!("asks for the code model `{model}`, which is not supported")));
+            }
+            if let Some((key, _)) = variable.attrs.strings().find(|(key, _)| key.ends_with(b"-section")) {
+                let key = key.escape_ascii();
+                return Err(complain(symbol, format!("has the attribute `{key}`, which is not supported")));
+            }
+            let Some(data) = variable.initializer.as_ref().filter(|_| symbols::as_common(symbol).is_none()) else {
+                continue;
+            };
+            let section = self.sections.for_variable(symbol, variable, data, retained.contains(&id))?;
+            self.homes[id.index()] = Some(section);
+            // The linker cuts a section of merged entries at multiples of their size.
+            let alignment = variable.align.bytes().max(self.sections[section].entry_size);
+            self.place(Item::Variable(id, data), section, alignment, variable.size);
+            data.relocations().try_for_each(|relocation| self.namespace.note_use(label_of(relocation.target)))?;
+        }
+        Ok(())
+    }
+
+    fn plan_structors(&mut self) -> Result<()> {
+        let (module, size) = (self.emitter.module, self.emitter.target.pointer_bytes.into());
+        for (base, list) in [(".init_array", &module.constructors), (".fini_array", &module.destructors)] {
+            for structor in list {
+                let associated = structor.associated.map(|id| &module[id]);
+                // Whoever defines the symbol has the entry too.
+                if associated.is_none_or(|symbol| symbol.is_definition()) {
+                    let section = self.sections.for_structor(base, structor.priority, associated)?;
+                    self.place(Item::Structor(structor.function), section, size, size);
+                    self.namespace.note_use(Label::Global(structor.function))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn check_symbols(&self) -> Result<()> {
+        let module = self.emitter.module;
+        for (id, symbol) in module.symbols().filter(|(_, symbol)| symbol.is_definition()) {
+            let kind = symbols::kind(module, symbol);
+            let complaint = match self.home(Label::Global(id)).map(|section| &self.sections[section]) {
+                None if symbols::as_common(symbol).is_some() => continue,
+                None => "must stand for a function or a variable that is not `common`",
+                Some(section) if section.has(elf::SHF_TLS) != (kind == Kind::ThreadLocal) => {
+                    "is not thread-local, but its section is"
+                }
+                Some(section) if section.is_zeroed() && kind == Kind::Function => "is in a section for zeros",
+                Some(_) => continue,
+            };
+            return Err(complain(symbol, complaint));
+        }
+        Ok(())
+    }
+
+    /// The size that an alias states, if it is not that of a function.
+    pub fn alias_size(&self, id: GlobalId) -> Option<u64> {
+        match self.emitter.module[id].kind {
+            SymbolKind::Alias { ty, .. } if ty.is_sized() => Some(self.emitter.module.types().size(ty)),
+            _ => None,
+        }
+    }
+
+    fn home(&self, label: Label) -> Option<SectionId> {
+        let module = self.emitter.module;
+        match label {
+            Label::Global(id) => self.homes[symbols::base(module, id).0.index()],
+            Label::BlockAddress(id) => self.homes[module.block_addresses[id as usize].index()],
+            _ => None,
+        }
+    }
+
+    pub fn write(&self, writer: &mut impl Writer<'a>) -> Result<()> {
+        let mut current = None;
+        for &Placed { item, section, alignment, size } in &self.items {
+            if current.replace(section) != Some(section) {
+                writer.enter(section);
+            }
+            writer.align(alignment);
+            match item {
+                Item::Function(code) => {
+                    writer.define(Label::Global(code.id));
+                    writer.code(code);
+                    writer.end(code.id);
+                }
+                Item::JumpTable(code, index) => self.write_jump_table(writer, code, index)?,
+                Item::Constant(bytes) => {
+                    writer.define(Label::Constant(bytes));
+                    writer.bytes(bytes);
+                }
+                Item::Variable(id, data) => {
+                    writer.define(Label::Global(id));
+                    if self.sections[section].is_zeroed() {
+                        writer.zeros(size);
+                    } else {
+                        self.write_data(writer, id, section, data)?;
+                    }
+                    writer.end(id);
+                }
+                Item::Structor(id) => {
+                    let relocation = Some(self.relocation(id, size as u8, RelocationBase::Absolute)?);
+                    let target = Label::Global(id);
+                    writer.datum(Datum { size: size as u8, target, minus: None, addend: 0, relocation });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn relocation(&self, user: GlobalId, size: u8, base: RelocationBase) -> Result<RelocationId> {
+        self.emitter.data_relocation(size, base).ok_or_else(|| {
+            let what = if base == RelocationBase::Absolute { "an address" } else { "a distance" };
+            let complaint = format!("needs {what} in {size} bytes, for which the target has no relocation");
+            complain(&self.emitter.module[user], complaint)
+        })
+    }
+
+    fn write_jump_table(&self, writer: &mut impl Writer<'a>, code: &FunctionCode, index: u32) -> Result<()> {
+        let table = Label::JumpTable { function: code.id, index };
+        let relocation = Some(self.relocation(code.id, 4, RelocationBase::Field)?);
+        writer.define(table);
+        for &block in &code.jump_tables[index as usize] {
+            let target = Label::Place { function: code.id, index: block };
+            writer.datum(Datum { size: 4, target, minus: Some(table), addend: 0, relocation });
+        }
+        Ok(())
+    }
+
+    fn write_data(
+        &self,
+        writer: &mut impl Writer<'a>,
+        id: GlobalId,
+        here: SectionId,
+        data: &Initializer,
+    ) -> Result<()> {
+        for chunk in data.chunks() {
+            match chunk {
+                Chunk::Bytes(bytes) => writer.bytes(bytes),
+                Chunk::Zeros(count) => writer.zeros(count),
+                Chunk::Relocation(crate::ir::Relocation { size, target, minus, addend }) => {
+                    let (target, minus) = (label_of(target), minus.map(label_of));
+                    let relocation = match minus.map(|minus| self.home(minus)) {
+                        None => Some(self.relocation(id, size, RelocationBase::Absolute)?),
+                        Some(Some(home)) if home == here => Some(self.relocation(id, size, RelocationBase::Field)?),
+                        Some(Some(home)) if self.home(target) == Some(home) && self.sections[home].entry_size == 0 => {
+                            None
+                        }
+                        Some(_) => {
+                            let complaint =
+                                "subtracts an address that is in neither its section nor the other address's";
+                            return Err(complain(&self.emitter.module[id], complaint));
+                        }
+                    };
+                    writer.datum(Datum { size, target, minus, addend, relocation });
+                }
+            }
+        }
+        Ok(())
+    }
+}

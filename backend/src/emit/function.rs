@@ -1,0 +1,145 @@
+//! What is left of a function once its thread is done with it.
+
+use smallvec::SmallVec;
+
+use super::assembler::place_of;
+use super::names::{Label, write_number};
+use super::{Assembler, Emitter, Format, Printer, unwind};
+use crate::error::{Error, Result};
+use crate::ir::{self, BlockAddressId, FunctionFlags, GlobalId};
+use crate::mir::{Function, Operand, SymbolRef, UnwindStep};
+use crate::target::{Opcode, RelocationBase};
+
+/// One function's share of the output.
+#[derive(Debug)]
+pub struct FunctionCode {
+    pub(super) id: GlobalId,
+    pub(super) alignment: u64,
+    /// Machine code, or the assembly that follows the function's label.
+    pub(super) bytes: Vec<u8>,
+    /// By offset, with addends as ELF has them.
+    pub(super) references: Vec<(u32, SymbolRef)>,
+    /// By offset. Absent if the function needs no unwind table, or its assembly holds it.
+    pub(super) unwind_steps: Option<Vec<(u32, UnwindStep)>>,
+    pub(super) constants: Vec<SmallVec<[u8; 16]>>,
+    pub(super) jump_tables: Vec<Vec<u32>>,
+    /// The offset of each block, if there are jump tables.
+    pub(super) block_offsets: Vec<u32>,
+    pub(super) block_addresses: Vec<(BlockAddressId, u32)>,
+}
+
+impl Emitter<'_> {
+    /// Encodes or prints the function `id`. Afterwards `function` is fit only to be cleared.
+    pub fn function(&self, assembler: &mut Assembler, id: GlobalId, function: &mut Function) -> Result<FunctionCode> {
+        let (target, symbol) = (self.target, &self.module[id]);
+        let source = symbol.function().ok_or_else(|| Error::new("internal error: code for a variable"))?;
+        assembler.assemble(target, function).map_err(|error| error.or_at(symbol.offset))?;
+
+        let flags = source.attrs.flags;
+        let unwinds = (flags.contains(FunctionFlags::UWTABLE) || !flags.contains(FunctionFlags::NOUNWIND))
+            && unwind::relocation(self).is_some();
+        let addressed = addressed_blocks(source, function)?;
+        let (bytes, unwind_steps) = match self.options.format {
+            Format::Assembly => (self.print(assembler, id, function, &addressed, unwinds), None),
+            Format::Object => (assembler.code.bytes.clone(), unwinds.then(|| assembler.unwind_steps().collect())),
+        };
+        let mut references = Vec::with_capacity(function.symbols.len());
+        for fixup in &assembler.code.fixups {
+            if let Operand::Symbol(index) = fixup.operand {
+                let mut reference = function.symbols[index as usize];
+                if target.relocation(reference.relocation).base == RelocationBase::InstructionEnd {
+                    reference.addend = reference.addend.wrapping_sub((fixup.end - fixup.offset).into());
+                }
+                references.push((fixup.offset, reference));
+            }
+        }
+        let listed_blocks = if function.jump_tables.is_empty() { 0 } else { function.blocks.len() as u32 };
+        Ok(FunctionCode {
+            id,
+            alignment: self.alignment(symbol, flags, function),
+            bytes,
+            references,
+            unwind_steps,
+            constants: std::mem::take(&mut function.constants),
+            jump_tables: function.jump_tables.drain(..).map(|table| table.entries).collect(),
+            block_offsets: (0..listed_blocks).map(|block| assembler.offset_of(block)).collect(),
+            block_addresses: addressed.iter().map(|&(id, block)| (id, assembler.offset_of(block))).collect(),
+        })
+    }
+
+    fn alignment(&self, symbol: &ir::Symbol, flags: FunctionFlags, function: &Function) -> u64 {
+        let syntax = &self.target.syntax;
+        // The shortest filler is as long as the shortest instruction.
+        let mut alignment = syntax.nops.iter().position(|nop| !nop.is_empty()).unwrap_or(0) as u32 + 1;
+        if !flags.intersects(FunctionFlags::OPTSIZE | FunctionFlags::MINSIZE) {
+            alignment = alignment.max(syntax.function_alignment);
+        }
+        if alignment < syntax.loop_alignment && function.blocks.iter().any(|block| block.is_aligned) {
+            alignment = syntax.loop_alignment;
+        }
+        symbol.align.map_or(1, |stated| stated.bytes()).max(alignment.into())
+    }
+
+    fn print(
+        &self,
+        assembler: &mut Assembler,
+        id: GlobalId,
+        function: &Function,
+        addressed: &[(BlockAddressId, u32)],
+        unwinds: bool,
+    ) -> Vec<u8> {
+        let Assembler { code, text, is_destination, .. } = assembler;
+        is_destination.clear();
+        is_destination.resize(function.blocks.len() + function.label_count as usize, false);
+        let by_branch = code.fixups.iter().filter_map(|fixup| place_of(function, fixup.operand));
+        let by_table = function.jump_tables.iter().flat_map(|table| table.entries.iter().copied());
+        by_branch.chain(by_table).for_each(|place| is_destination[place as usize] = true);
+
+        text.clear();
+        let mut printer = Printer { target: self.target, names: &self.names, id, function, operands: &[], out: text };
+        printer.text(if unwinds { "\t.cfi_startproc\n" } else { "" });
+        let mut addressed = addressed.iter().peekable();
+        for (index, block) in (0..).zip(&function.blocks) {
+            if block.is_aligned {
+                printer.text("\t.p2align\t");
+                write_number(printer.out, self.target.syntax.loop_alignment.ilog2().into());
+                printer.text("\n");
+            }
+            while let Some((address, _)) = addressed.next_if(|entry| entry.1 == index) {
+                printer.define(Label::BlockAddress(address.as_u32()));
+            }
+            if is_destination[index as usize] {
+                printer.define(Label::Place { function: id, index });
+            }
+            for &inst in function.block_code(index) {
+                match (inst.opcode, function.operands_of(inst)) {
+                    (Opcode::LABEL, &[label]) if let Some(index) = place_of(function, label) => {
+                        printer.define(Label::Place { function: id, index });
+                    }
+                    (Opcode::UNWIND, &[Operand::Immediate(step)]) => {
+                        if unwinds {
+                            unwind::print(printer.out, self.target, function.unwind_steps[step as usize]);
+                        }
+                    }
+                    _ => printer.instruction(inst),
+                }
+            }
+        }
+        printer.text(if unwinds { "\t.cfi_endproc\n" } else { "" });
+        text.clone()
+    }
+}
+
+/// Each address that is taken, with its block, in the order of the blocks. Nothing jumps to a block that was removed,
+/// but its address must still be one, so the entry stands in.
+fn addressed_blocks(source: &ir::Function, function: &Function) -> Result<Vec<(BlockAddressId, u32)>> {
+    let mut addressed: Vec<_> = source.address_taken.iter().map(|&id| (id, 0)).collect();
+    for (index, block) in (0..).zip(&function.blocks) {
+        if let Some(key) = block.address {
+            let position = source.address_taken.binary_search(&BlockAddressId::from_u32(key));
+            addressed[position.map_err(|_| Error::new("internal error: a block has an unknown address"))?].1 = index;
+        }
+    }
+    addressed.sort_by_key(|entry| entry.1);
+    Ok(addressed)
+}

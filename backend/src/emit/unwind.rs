@@ -1,0 +1,97 @@
+//! Unwind tables: `.cfi` directives in assembly, and `.eh_frame` in objects.
+
+use gimli::write::{
+    Address, CallFrameInstruction, CommonInformationEntry, EhFrame, EndianVec, FrameDescriptionEntry, FrameTable,
+    RelocateWriter, Relocation, RelocationTarget,
+};
+use gimli::{Encoding, RunTimeEndian};
+
+use super::names::write_number;
+use super::{Emitter, FunctionCode};
+use crate::error::{Error, Result};
+use crate::ir::GlobalId;
+use crate::mir::UnwindStep;
+use crate::target::{PhysReg, RelocationBase, RelocationId, Target};
+
+/// How a table refers to its function. A target without this relocation has no tables.
+pub(super) fn relocation(emitter: &Emitter) -> Option<RelocationId> {
+    emitter.data_relocation(4, RelocationBase::Field)
+}
+
+pub(super) fn print(out: &mut Vec<u8>, target: &Target, step: UnwindStep) {
+    let number = |register| i32::from(target.register(register).dwarf_number);
+    let (directive, first, second) = match step {
+        UnwindStep::FrameAddress(register, offset) => ("\t.cfi_def_cfa ", number(register), Some(offset)),
+        UnwindStep::FrameAddressOffset(offset) => ("\t.cfi_def_cfa_offset ", offset, None),
+        UnwindStep::Saved(register, offset) => ("\t.cfi_offset ", number(register), Some(offset)),
+        UnwindStep::Restored(register) => ("\t.cfi_restore ", number(register), None),
+    };
+    out.extend_from_slice(directive.as_bytes());
+    write_number(out, first.into());
+    if let Some(second) = second {
+        out.extend_from_slice(b", ");
+        write_number(out, second.into());
+    }
+    out.push(b'\n');
+}
+
+pub(super) struct Table {
+    pub bytes: EndianVec<RunTimeEndian>,
+    /// Where the table holds the distance to a function.
+    pub functions: Vec<(u64, GlobalId)>,
+}
+
+impl RelocateWriter for Table {
+    type Writer = EndianVec<RunTimeEndian>;
+
+    fn writer(&self) -> &Self::Writer {
+        &self.bytes
+    }
+
+    fn writer_mut(&mut self) -> &mut Self::Writer {
+        &mut self.bytes
+    }
+
+    fn relocate(&mut self, relocation: Relocation) {
+        if let RelocationTarget::Symbol(id) = relocation.target {
+            self.functions.push((relocation.offset as u64, GlobalId::from_u32(id as u32)));
+        }
+    }
+}
+
+/// The contents of `.eh_frame`.
+pub(super) fn table(target: &Target, functions: &[FunctionCode]) -> Result<Table> {
+    let number = |register: PhysReg| gimli::Register(target.register(register).dwarf_number);
+    let (frame, pushed) = (&target.frame, target.frame.return_address_bytes as i32);
+    let encoding = Encoding { address_size: target.pointer_bytes, format: gimli::Format::Dwarf32, version: 1 };
+    let mut common =
+        CommonInformationEntry::new(encoding, 1, -(target.pointer_bytes as i8), number(frame.return_address));
+    common.fde_address_encoding = gimli::DW_EH_PE_pcrel | gimli::DW_EH_PE_sdata4;
+    common.add_instruction(CallFrameInstruction::Cfa(number(frame.stack_pointer), pushed));
+    if pushed > 0 {
+        common.add_instruction(CallFrameInstruction::Offset(number(frame.return_address), -pushed));
+    }
+    let mut frames = FrameTable::default();
+    let common = frames.add_cie(common);
+    for code in functions {
+        let Some(steps) = &code.unwind_steps else { continue };
+        let start = Address::Symbol { symbol: code.id.index(), addend: 0 };
+        let mut entry = FrameDescriptionEntry::new(start, code.bytes.len() as u32);
+        for &(offset, step) in steps {
+            let instruction = match step {
+                UnwindStep::FrameAddress(register, offset) => CallFrameInstruction::Cfa(number(register), offset),
+                UnwindStep::FrameAddressOffset(offset) => CallFrameInstruction::CfaOffset(offset),
+                UnwindStep::Saved(register, offset) => CallFrameInstruction::Offset(number(register), offset),
+                UnwindStep::Restored(register) => CallFrameInstruction::Restore(number(register)),
+            };
+            entry.add_instruction(offset, instruction);
+        }
+        frames.add_fde(common, entry);
+    }
+    let endian = if target.big_endian { RunTimeEndian::Big } else { RunTimeEndian::Little };
+    let mut section = EhFrame(Table { bytes: EndianVec::new(endian), functions: Vec::new() });
+    frames
+        .write_eh_frame(&mut section)
+        .map_err(|error| Error::new(format!("can't write the unwind table: {error}")))?;
+    Ok(section.0)
+}
