@@ -60,6 +60,7 @@ mod data_layout;
 mod initializer;
 mod instruction;
 mod module;
+mod print;
 mod type_rules;
 mod types;
 mod verify;

@@ -18,6 +18,8 @@ mod numbers;
 mod outline;
 mod parser;
 mod symbols;
+#[cfg(test)]
+mod tests;
 mod top_level;
 mod types;
 
