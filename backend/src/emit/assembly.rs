@@ -16,9 +16,10 @@ pub(super) fn write(contents: &Contents) -> Result<Vec<u8>> {
     let module = contents.emitter.module;
     for (_, symbol) in contents.namespace.symbols() {
         let group = symbol.comdat.map(|id| &module[id].name);
-        if !symbol.linkage.is_local() && !can_be_quoted(&symbol.name) || group.is_some_and(|name| !can_be_quoted(name))
+        if !symbol.linkage.is_local() && !contents.emitter.names.can_spell(&symbol.name)
+            || group.is_some_and(|name| !can_be_quoted(name))
         {
-            return Err(complain(symbol, "has a line break in a name, which only an object file can hold"));
+            return Err(complain(symbol, "has a name or a comdat that assembly can't spell; write an object file"));
         }
     }
     let code_size: usize = contents.functions.iter().map(|code| code.bytes.len()).sum();
@@ -87,7 +88,7 @@ impl Text<'_, '_> {
         self.put("\"")
     }
 
-    /// The name of a section or a group, in which no escapes but those of a symbol are understood everywhere.
+    /// The name of a section or a group. Unlike a symbol, a section can have a line break as an escape.
     fn section_name(&mut self, name: &[u8]) -> &mut Self {
         if can_be_quoted(name) {
             write_symbol(&mut self.out, name);

@@ -74,7 +74,7 @@ impl<'a> Emitter<'a> {
         if !module.asm.trim_ascii().is_empty() {
             return Err(Error::new("module-level assembly (`module asm`) is not supported"));
         }
-        Ok(Self { target, module, options, names: Names::new(module) })
+        Ok(Self { target, module, options, names: Names::new(module, target.syntax.register_prefix) })
     }
 
     /// The whole output, given the code of every function that the module defines.

@@ -46,6 +46,7 @@ impl<'a> Label<'a> {
 pub(super) struct Names<'a> {
     module: &'a Module<'a>,
     prefix: Vec<u8>,
+    register_prefix: &'static [u8],
 }
 
 fn is_plain(byte: &u8) -> bool {
@@ -58,10 +59,18 @@ pub(super) fn can_be_quoted(name: &[u8]) -> bool {
 }
 
 impl<'a> Names<'a> {
-    pub fn new(module: &'a Module<'a>) -> Self {
+    pub fn new(module: &'a Module<'a>, register_prefix: &'static str) -> Self {
         let reserved = module.symbols.iter().filter_map(|symbol| symbol.name.strip_prefix(b".L"));
         let underscores = reserved.map(|rest| rest.iter().take_while(|&&byte| byte == b'_').count() + 1).max();
-        Self { module, prefix: [&b".L"[..], &b"_".repeat(underscores.unwrap_or(0))].concat() }
+        let prefix = [&b".L"[..], &b"_".repeat(underscores.unwrap_or(0))].concat();
+        Self { module, prefix, register_prefix: register_prefix.as_bytes() }
+    }
+
+    /// Whether an assembler takes this for a symbol's name. Quotes don't stop it from seeing a register or `.`.
+    pub fn can_spell(&self, name: &[u8]) -> bool {
+        can_be_quoted(name)
+            && name != b"."
+            && (self.register_prefix.is_empty() || !name.starts_with(self.register_prefix))
     }
 
     pub fn write(&self, out: &mut Vec<u8>, label: Label) {
@@ -80,7 +89,7 @@ impl<'a> Names<'a> {
                         out.extend_from_slice(name);
                     }
                     Linkage::Private => made_up(id.as_u32(), "_private", None),
-                    Linkage::Internal if !can_be_quoted(name) => made_up(id.as_u32(), "_private", None),
+                    Linkage::Internal if !self.can_spell(name) => made_up(id.as_u32(), "_private", None),
                     _ => write_symbol(out, name),
                 }
             }

@@ -152,7 +152,8 @@ fn what_cant_be_written_is_an_error() {
         (OBJECT, "@v = global { i8, [4294967296 x i8] } { i8 1, [4294967296 x i8] undef }", "limit of 2 GiB"),
         (OBJECT, "@v = global i16 ptrtoint (ptr @v to i16)", "an address in 2 bytes"),
         (OBJECT, "@c = common global i8 0  @a = alias i8, ptr @c", "not `common`"),
-        (ASSEMBLY, r#"@"a\0Ab" = global i8 0"#, "line break"),
+        (ASSEMBLY, r#"@"a\0Ab" = global i8 0"#, "can't spell"),
+        (ASSEMBLY, r#"@"%r1" = global i8 0"#, "can't spell"),
         (
             ASSEMBLY,
             "@e = external global i8  @v = global i64 sub (i64 ptrtoint (ptr @v to i64), i64 ptrtoint (ptr @e to i64))",

@@ -130,7 +130,8 @@ proptest! {
     /// Words are dropped, replaced, spoilt or moved, or the file is cut short.
     #[test]
     fn damaged_input_is_read_or_refused(edits in prop::collection::vec(any::<(u8, Index, Index, u8)>(), 1..3)) {
-        let mut words: Vec<_> = SAMPLE.as_bytes().split_inclusive(|byte| b" \n(".contains(byte)).map(Vec::from).collect();
+        let words = SAMPLE.as_bytes().split_inclusive(|byte| b" \n(".contains(byte));
+        let mut words: Vec<_> = words.map(Vec::from).collect();
         for (kind, at, other, byte) in edits {
             let at = at.index(words.len());
             match kind % 9 {
