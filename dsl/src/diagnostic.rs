@@ -145,15 +145,27 @@ fn snippet<'a>(
 pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     // Distance is quadratic, and nobody types a name this long.
     const LONGEST: usize = 200;
-    let reach = (word.len() / 3).clamp(1, 4);
+    let mut reach = (word.len() / 3).clamp(1, 4).min(word.len().checked_sub(1)?);
     let lowered = word.to_lowercase();
-    candidates
-        .into_iter()
-        .filter(|name| *name != word && name.len() <= LONGEST && name.len().abs_diff(word.len()) <= reach)
-        .map(|name| (strsim::osa_distance(&lowered, &name.to_lowercase()), name))
-        .filter(|&(distance, _)| distance <= reach && distance < word.len())
-        .min_by_key(|&(distance, name)| (distance, strsim::osa_distance(word, name), name))
-        .map(|(_, name)| name)
+    let letters = |text: &str| text.bytes().fold(0_u128, |set, byte| set | 1 << (byte.to_ascii_lowercase() % 128));
+    let own_letters = letters(word);
+    let mut best = None;
+    for name in candidates {
+        // An edit changes the length by one at most, and the set of letters by two.
+        if name == word
+            || name.len() > LONGEST
+            || name.len().abs_diff(word.len()) > reach
+            || (letters(name) ^ own_letters).count_ones() as usize > 2 * reach
+        {
+            continue;
+        }
+        let distance = strsim::osa_distance(&lowered, &name.to_lowercase());
+        if distance <= reach {
+            reach = distance;
+            best = best.into_iter().chain([(distance, strsim::osa_distance(word, name), name)]).min();
+        }
+    }
+    best.map(|(.., name)| name)
 }
 
 /// Everything that was wrong with the input. `Display` renders it all.

@@ -27,5 +27,7 @@ pub const RECURSION: usize = 20_000;
 pub const STATEMENT_STEPS: usize = 1 << 25;
 /// Steps in one run.
 pub const TOTAL_STEPS: usize = 1 << 30;
-/// Errors reported before the run stops.
+/// Errors reported before the run stops. No more warnings than this are reported either.
 pub const ERRORS: usize = 100;
+/// Times that errors already reported may come up again, as in a loop, before the run stops.
+pub const REPEATED_ERRORS: usize = 1_000;

@@ -99,7 +99,7 @@ impl Eq for Value<'_> {}
 
 impl fmt::Display for Value<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.pad(&self.store().show(self.value))
+        out.pad(&self.store().show(self.value, usize::MAX))
     }
 }
 

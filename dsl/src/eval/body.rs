@@ -8,7 +8,7 @@ use super::scope::Owner;
 use super::{Eval, Evaluator, Stop, Vals};
 use crate::model::{Field, Health, Kind, Param, RecordId, Role, Site, Slot, Symbol, Type, Val};
 use crate::syntax::{Cursor, Rule, Syntax};
-use crate::{Diagnostic, Severity, Span};
+use crate::{Diagnostic, Severity, Span, limits};
 
 /// `name = value` or `name{bits} = value`.
 #[derive(Clone)]
@@ -106,13 +106,17 @@ impl Evaluator {
         let is_class = matches!(self.store[template].role, Role::Class { .. });
         let word = self.store.name(name).to_owned();
         let qualified = self.qualify(owner, is_class, &word);
-        self.store[template].params.push(Param { name, qualified, ty, default, span, is_used: false });
+        self.spend(self.store.parts(default) / 4)?;
+        let is_optional = self.store.is_complete(default);
+        self.store[template].params.push(Param { name, qualified, ty, default, is_optional, span, is_used: false });
         Ok(())
     }
 
     pub(super) fn warn_of_unused_params(&mut self, template: RecordId) {
         let template = &self.store[template];
-        for param in template.params.iter().filter(|param| !param.is_used && template.health == Health::Sound) {
+        let unused = template.params.iter().filter(|param| !param.is_used && template.health == Health::Sound);
+        for param in unused.take(limits::ERRORS - self.reports.warnings) {
+            self.reports.warnings += 1;
             let message = format!("the template parameter `{}` is never used", self.store.name(param.name));
             self.reports.diagnostics.push(Diagnostic::new(Severity::Warning, message).primary(param.span, ""));
         }

@@ -87,7 +87,9 @@ impl Evaluator {
         for entry in entries {
             let expanded = match entry {
                 Entry::Loop(repeated) => {
+                    let was_listed = std::mem::take(&mut expansion.is_listed);
                     self.descend(|this| this.expand_loop(repeated, expansion))?;
+                    expansion.is_listed = was_listed;
                     continue;
                 }
                 Entry::Def(pattern) => Entry::Def(self.expand_def(*pattern, expansion)?),
@@ -139,14 +141,13 @@ impl Evaluator {
             expansion.output.get_or_insert_default().push(Entry::Loop(Rc::new(Loop { list, entries, ..*repeated })));
             return Ok(());
         };
-        let (outer_bindings, was_listed) = (expansion.bindings.len(), std::mem::take(&mut expansion.is_listed));
+        let outer_bindings = expansion.bindings.len();
         for item in items {
             self.spend(1)?;
             expansion.bindings.extend(repeated.variable.map(|name| Binding::new(name, item, Site::default())));
             self.expand(&repeated.entries, expansion)?;
             expansion.bindings.truncate(outer_bindings);
         }
-        expansion.is_listed = was_listed;
         Ok(())
     }
 

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::fold::Moment;
 use super::fold_dag::DagParts;
+use super::inherit::Instance;
 use super::{Eval, Evaluator, Stop, Vals};
 use crate::model::{ArgKey, Health, Kind, Label, Op, RecordId, Type, Val};
 use crate::syntax::{Cursor, Rule, Syntax, unescape};
@@ -360,13 +361,14 @@ impl Evaluator {
         self.cast_arguments(class, &mut arguments)?;
         let (keys, values): (SmallVec<[ArgKey; 16]>, Vals) = arguments.iter().map(|&(key, it)| (key, it.value)).unzip();
         let (ty, keys, site) = (self.class_type(class), self.store.arg_keys.intern(&keys), self.store.site(span));
+        let instance = Instance { ty, keys, site, earlier: None };
         self.blamed = span;
         for &value in &values {
             if self.has_variables(value)? {
-                return self.make(Kind::Instance(keys, site), ty, &values);
+                return self.postpone(instance, &values);
             }
         }
-        self.instantiate(ty, keys, site, &values)
+        self.instantiate(instance, &values)
     }
 
     /// The arguments for a class or multiclass, checked to cover every parameter that has no default.
@@ -387,7 +389,7 @@ impl Evaluator {
         let params = self.store[template].params.iter().enumerate().skip(positional);
         let mut omitted =
             params.filter(|&(place, _)| arguments[positional..].iter().all(|a| a.0.param != place as u32));
-        if let Some((_, param)) = omitted.find(|(_, param)| !self.store.is_complete(param.default)) {
+        if let Some((_, param)) = omitted.find(|(_, param)| !param.is_optional) {
             if self.store[template].health != Health::Sound {
                 return Err(Stop);
             }

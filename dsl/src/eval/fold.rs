@@ -108,12 +108,16 @@ impl Evaluator {
         value.as_def().map(Identity::Def).or_else(number).or_else(|| self.store.text(value).map(Identity::Text))
     }
 
-    fn compare(&self, op: Op, left: Val, right: Val) -> Option<bool> {
+    fn compare(&mut self, op: Op, left: Val, right: Val) -> Option<bool> {
+        let is_equality = matches!(op, Op::Eq | Op::Ne);
         let order = match (self.identity(left)?, self.identity(right)?) {
             (Identity::Number(left), Identity::Number(right)) => left.cmp(&right),
-            (Identity::Text(left), Identity::Text(right)) => self.store.symbols[left].cmp(&self.store.symbols[right]),
-            (Identity::Def(left), Identity::Def(right)) if matches!(op, Op::Eq | Op::Ne) => {
-                left.index().cmp(&right.index())
+            (Identity::Def(left), Identity::Def(right)) if is_equality => left.index().cmp(&right.index()),
+            (Identity::Text(left), Identity::Text(right)) if is_equality => left.index().cmp(&right.index()),
+            (Identity::Text(left), Identity::Text(right)) => {
+                let (left, right) = (&self.store.symbols[left], &self.store.symbols[right]);
+                self.steps += left.len().min(right.len()) / 64;
+                left.cmp(right)
             }
             _ => return None,
         };
@@ -160,7 +164,7 @@ impl Evaluator {
             Some(def) if self.store.is_subtype(self.store[def].ty, to) => Ok(Some(Val::def(def))),
             Some(def) if self.store[def].health == Health::LacksFields => Err(Stop),
             Some(def) => Err(self.expected_type(to, Operand { value: Val::def(def), span: self.blamed })),
-            None if moment.is_last => Err(self.unknown("def", name, self.blamed, self.def_names())),
+            None if moment.is_last => Err(self.unknown("def", name, self.blamed, Self::def_names)),
             None => Ok(None),
         }
     }

@@ -25,10 +25,11 @@ impl Evaluator {
             (Op::ToUpper, Some(text), _) => {
                 self.make_text(false, |store, out| out.extend(store.symbols[text].iter().map(u8::to_ascii_uppercase)))
             }
-            (Op::Repr, ..) if self.store.is_concrete(operands[0]) => self.make_text(false, |store, out| {
-                *out =
-                    operands[0].as_def().map_or_else(|| store.value_bytes(operands[0]), |def| store.record_bytes(def));
-            }),
+            (Op::Repr, ..) if self.store.is_concrete(operands[0]) => {
+                let text = self.store.repr(operands[0], limits::STRING_BYTES);
+                self.spend(text.len() / 2)?;
+                self.make_text(false, |_, out| *out = text)
+            }
             (Op::Substr, Some(text), _) if let (Some(start), Some(length)) = (int(1), int(2)) => {
                 let start = self.position_in(text, start, op)?;
                 let length = usize::try_from(length).map_err(|_| self.error("the length of `!substr` is negative"))?;

@@ -22,6 +22,17 @@ pub(super) struct Merge {
     _inputs: [Arc<Layout>; 2],
 }
 
+/// A `Class<arguments>` value, less the values of its arguments.
+#[derive(Clone, Copy)]
+pub(super) struct Instance {
+    /// The type of the class.
+    pub ty: Type,
+    pub keys: PoolId<ArgKey>,
+    pub site: Site,
+    /// What it was before the last substitution; `None` as it is read.
+    pub earlier: Option<Val>,
+}
+
 impl Evaluator {
     /// A binding for each parameter of a class or multiclass.
     fn bind(&self, template: RecordId, arguments: impl IntoIterator<Item = (ArgKey, Val, Site)>) -> Bindings {
@@ -144,8 +155,22 @@ impl Evaluator {
         Ok(std::mem::replace(&mut self.store[record].lineage, lineage) != lineage)
     }
 
-    /// The def for `Class<arguments>`, which equal arguments share. `ty` is the type of the class.
-    pub(super) fn instantiate(&mut self, ty: Type, keys: PoolId<ArgKey>, site: Site, arguments: &[Val]) -> Eval<Val> {
+    fn listed_span(&mut self, instance: Instance) -> Span {
+        let Some(earlier) = instance.earlier else { return self.store.span(instance.site) };
+        self.listed_spans[&self.store.without_spans(earlier)]
+    }
+
+    /// The value of a `Class<arguments>` that waits for a variable.
+    pub(super) fn postpone(&mut self, instance: Instance, arguments: &[Val]) -> Eval<Val> {
+        let value = self.make(Kind::Instance(instance.keys, instance.site), instance.ty, arguments)?;
+        let (identity, span) = (self.store.without_spans(value), self.listed_span(instance));
+        self.listed_spans.entry(identity).or_insert(span);
+        Ok(value)
+    }
+
+    /// The def for `Class<arguments>`, which equal arguments share.
+    pub(super) fn instantiate(&mut self, instance: Instance, arguments: &[Val]) -> Eval<Val> {
+        let Instance { ty, keys, site, .. } = instance;
         let plain: Vals = arguments.iter().map(|&argument| self.store.without_spans(argument)).collect();
         let identity = self.make(Kind::Instance(keys, Site::default()), ty, &plain)?;
         if let Some(&def) = self.instances.get(&identity) {
@@ -153,6 +178,7 @@ impl Evaluator {
         }
         let (class, name) = (self.store.class_of(identity), self.anonymous_symbol());
         let record = self.new_record(Val::string(name), Role::AnonymousDef, self.store.span(site));
+        self.store[record].listed_span = self.listed_span(instance);
         let keyed = self.store.arg_keys[keys].iter().zip(arguments);
         let bindings = self.bind(class, keyed.map(|(&key, &argument)| (key, argument, site)));
         self.build(record, |this| {

@@ -34,6 +34,7 @@ use smallvec::SmallVec;
 use self::body::Let;
 use self::expand::{Defset, Entry};
 use self::inherit::Merge;
+use self::pattern::Pattern;
 use self::report::Reports;
 use self::resolve::Binding;
 use self::scope::{KEYWORDS, Scope};
@@ -78,8 +79,10 @@ pub(crate) struct Evaluator {
 
     /// The def that each `Class<arguments>` made.
     instances: HashMap<Val, Val>,
+    /// The `listed_span` of each `Class<arguments>` that waits for a variable, by its form without spans.
+    listed_spans: HashMap<Val, Span>,
     merges: HashMap<[*const Layout; 2], Rc<Merge>>,
-    patterns: HashMap<Symbol, Rc<regex_lite::Regex>>,
+    patterns: HashMap<Symbol, Rc<Pattern>>,
     empty_layout: Arc<Layout>,
     /// Stands in as the current record while the body of a `!foreach` is read outside any.
     placeholder: RecordId,
@@ -115,6 +118,7 @@ impl Evaluator {
             passes: 0,
             cycles_met: 0,
             instances: HashMap::default(),
+            listed_spans: HashMap::default(),
             merges: HashMap::default(),
             patterns: HashMap::default(),
             empty_layout: Arc::default(),
@@ -151,6 +155,7 @@ impl Evaluator {
             ty: Type::ANY_RECORD,
             order: 0,
             span,
+            listed_span: span,
             parents: SmallVec::new(),
             lineage: 0,
             has_subclasses: false,

@@ -10,23 +10,34 @@ use super::fold::Moment;
 use super::{Eval, Evaluator, Vals};
 use crate::model::{Symbol, Type, Val};
 
+pub(super) struct Pattern {
+    regex: Regex,
+    states: usize,
+}
+
 impl Evaluator {
-    fn regex(&mut self, pattern: Symbol) -> Eval<Rc<Regex>> {
+    fn regex(&mut self, pattern: Symbol) -> Eval<Rc<Pattern>> {
+        const STEPS_TO_COMPILE: usize = 200;
         if let Some(regex) = self.patterns.get(&pattern) {
             return Ok(Rc::clone(regex));
         }
-        let compiled = translate(&self.store.symbols[pattern])
-            .map_err(str::to_owned)
-            .and_then(|translated| Regex::new(&translated).map_err(|cause| cause.to_string()));
+        self.spend(STEPS_TO_COMPILE + 4 * self.store.symbols[pattern].len())?;
+        let compiled = translate(&self.store.symbols[pattern]).map_err(str::to_owned).and_then(|translated| {
+            let regex = Regex::new(&translated).map_err(|cause| cause.to_string())?;
+            Ok(Pattern { regex, states: states(&translated) })
+        });
         match compiled {
-            Ok(regex) => Ok(Rc::clone(self.patterns.entry(pattern).or_insert(Rc::new(regex)))),
+            Ok(compiled) => {
+                self.spend(8 * compiled.states)?;
+                Ok(Rc::clone(self.patterns.entry(pattern).or_insert(Rc::new(compiled))))
+            }
             Err(cause) => Err(self.error(format!("invalid pattern {}: {cause}", self.quote(Val::string(pattern))))),
         }
     }
 
     pub(super) fn matches(&mut self, pattern: Symbol, text: Symbol) -> Eval<bool> {
-        let regex = self.regex(pattern)?;
-        self.spend(self.store.symbols[text].len() * (1 + self.store.symbols[pattern].len() / 16))?;
+        let Pattern { regex, states } = &*self.regex(pattern)?;
+        self.spend((1 + self.store.symbols[text].len()) * (1 + states / 4))?;
         Ok(regex.is_match(&self.store.symbols[text].iter().map(|&byte| char::from(byte)).collect::<String>()))
     }
 
@@ -90,6 +101,26 @@ fn translate(mut pattern: &[u8]) -> Result<String, &'static str> {
             [plain, rest @ ..] => literal(&mut out, *plain, rest),
         };
     }
+}
+
+/// About how many states a translated pattern compiles to: a counted repeat copies what it repeats.
+fn states(translated: &str) -> usize {
+    let (mut total, mut last_start, mut groups) = (0_usize, 0, Vec::new());
+    for (at, byte) in translated.bytes().enumerate() {
+        match byte {
+            b'(' => groups.push(total),
+            b')' => last_start = groups.pop().unwrap_or(0),
+            b'{' => {
+                let bounds = translated[at + 1..].split('}').next().unwrap_or("").split(',');
+                let copies = bounds.filter_map(|bound| bound.parse().ok()).max().unwrap_or(1_usize);
+                total = last_start + (total - last_start) * copies;
+            }
+            b'\\' | b'.' | b'[' => (last_start, total) = (total, total + 1),
+            b'|' | b'*' | b'+' | b'?' | b'^' | b'$' => total += 1,
+            _ => {}
+        }
+    }
+    total
 }
 
 fn literal<'p>(out: &mut String, byte: u8, rest: &'p [u8]) -> &'p [u8] {

@@ -3,18 +3,25 @@
 //! An error abandons the smallest field, def or statement around it. What was lost is remembered, so that later uses
 //! of it fail without a message of their own.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::expression::Operand;
 use super::{Eval, Evaluator, Stop};
 use crate::model::{Health, RecordId, Role, Symbol, Type, Val};
-use crate::{Diagnostic, Span, limits};
+use crate::{Diagnostic, Severity, Span, limits};
+
+/// The most characters of a value or a name that a message shows.
+const LONGEST: usize = 100;
 
 #[derive(Default)]
 pub(super) struct Reports {
     pub diagnostics: Vec<Diagnostic>,
     /// The message, its place and the statement that led there, so that a loop reports an error once.
     seen: HashSet<(String, Span, Span)>,
+    repeats: usize,
+    pub warnings: usize,
+    /// The report of each unknown name, because looking for a near one is slow.
+    unknown_names: HashMap<(Symbol, Span), Diagnostic>,
     is_over: bool,
     lost_names: HashSet<Symbol>,
     /// The names of `defm`s that may have made too few defs.
@@ -30,6 +37,12 @@ impl Evaluator {
             record.instantiations.last().copied().unwrap_or(record.span)
         });
         if !self.reports.seen.insert((error.message().to_owned(), error.span(), origin.unwrap_or_default())) {
+            self.reports.repeats += 1;
+            if self.reports.repeats == limits::REPEATED_ERRORS {
+                self.reports.is_over = true;
+                let message = format!("stopped after these errors came up {} more times", limits::REPEATED_ERRORS);
+                self.reports.diagnostics.push(Diagnostic::new(Severity::Note, message));
+            }
             return Stop;
         }
         for &record in self.building.last().into_iter().chain(self.building.first()) {
@@ -98,20 +111,29 @@ impl Evaluator {
 
     /// Reports a name that means nothing, unless an earlier error is the cause.
     #[cold]
-    pub(super) fn unknown(&mut self, what: &str, name: Symbol, span: Span, known: Vec<Symbol>) -> Stop {
+    pub(super) fn unknown(
+        &mut self,
+        what: &str,
+        name: Symbol,
+        span: Span,
+        known: impl FnOnce(&Self) -> Vec<Symbol>,
+    ) -> Stop {
         let is_prefix = |&prefix: &Symbol| self.store.symbols[name].starts_with(&self.store.symbols[prefix]);
         if self.reports.lost_names.contains(&name) || self.reports.lost_prefixes.iter().any(is_prefix) {
             return Stop;
+        } else if let Some(error) = self.reports.unknown_names.get(&(name, span)) {
+            return self.report(error.clone());
         }
         let word = self.store.lossy(name);
-        let error = Diagnostic::error(format!("unknown {what} `{word}`")).primary(span, "");
+        let error = Diagnostic::error(format!("unknown {what} `{word:.LONGEST$}`")).primary(span, "");
         let error = if self.multiclasses.contains_key(&name) {
             error.help(format!("`{word}` is a multiclass, which only `defm` and `multiclass` can use"))
         } else if self.store.classes.contains_key(&name) {
             error.help(format!("`{word}` is a class; `def : {word};` or the value `{word}<>` makes a record of it"))
         } else {
-            error.suggest(&word, known.iter().map(|&name| self.store.name(name)))
+            error.suggest(&word, known(self).iter().map(|&name| self.store.name(name)))
         };
+        self.reports.unknown_names.insert((name, span), error.clone());
         self.report(error)
     }
 
@@ -128,8 +150,7 @@ impl Evaluator {
 
     /// A value for a message, cut short if it is long.
     pub(super) fn quote(&self, value: Val) -> String {
-        const LONGEST: usize = 100;
-        let shown = self.store.show(value);
+        let shown = self.store.show(value, (LONGEST + 1) * char::MAX_LEN_UTF8);
         format!("`{shown:.LONGEST$}{}`", if shown.chars().count() > LONGEST { "..." } else { "" })
     }
 

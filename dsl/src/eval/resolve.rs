@@ -5,6 +5,7 @@ use std::cell::Cell;
 use smallvec::SmallVec;
 
 use super::fold::Moment;
+use super::inherit::Instance;
 use super::{Eval, Evaluator, Vals};
 use crate::model::{Check, Kind, Needs, Op, RecordId, Site, Symbol, Type, Val};
 
@@ -166,7 +167,10 @@ impl Evaluator {
                 Ok(this.look_up(name, pass)?.unwrap_or(if pass.moment.is_last { Val::string(name) } else { value }))
             }
             Kind::Bits => this.resolve_bits(value, pass),
-            Kind::Instance(..) => this.resolve_instance(value, pass),
+            Kind::Instance(keys, site) => {
+                let instance = Instance { ty: this.store.type_of(value), keys, site, earlier: Some(value) };
+                this.resolve_instance(value, instance, pass)
+            }
             Kind::Op(op, subject) => this.resolve_operator(value, op, subject, pass),
             _ => this.resolve_parts(value, kind, pass),
         })?;
@@ -298,7 +302,7 @@ impl Evaluator {
         if has_changed { self.make(Kind::Bits, self.store.type_of(value), &bits) } else { Ok(value) }
     }
 
-    fn resolve_instance(&mut self, value: Val, pass: &Pass<'_>) -> Eval<Val> {
+    fn resolve_instance(&mut self, value: Val, instance: Instance, pass: &Pass<'_>) -> Eval<Val> {
         let mut arguments = Vals::from_slice(self.store.operands(value));
         let is_left_over = Cell::new(false);
         let moment = Moment::within(pass.moment.record);
@@ -310,11 +314,10 @@ impl Evaluator {
             }
             has_changed |= self.resolve_all(argument, &watching)?;
         }
-        let (kind, ty) = (self.store.kind(value), self.store.type_of(value));
-        match kind {
-            _ if !has_changed => Ok(value),
-            Kind::Instance(keys, site) if !is_left_over.get() => self.instantiate(ty, keys, site, &arguments),
-            _ => self.make(kind, ty, &arguments),
+        match (has_changed, is_left_over.get()) {
+            (false, _) => Ok(value),
+            (true, true) => self.postpone(instance, &arguments),
+            (true, false) => self.instantiate(instance, &arguments),
         }
     }
 

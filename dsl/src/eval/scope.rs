@@ -119,7 +119,7 @@ impl Evaluator {
             }
             // It may be one of the fields that were lost.
             (None, Some(record)) if self.store[record].health == Health::LacksFields => Err(Stop),
-            (None, _) => Err(self.unknown("name", name, span, self.visible_names())),
+            (None, _) => Err(self.unknown("name", name, span, Self::visible_names)),
         }
     }
 
@@ -148,7 +148,7 @@ impl Evaluator {
         let name = self.identifier(ident)?;
         match self.store.classes.get(&name) {
             Some(&class) => Ok(class),
-            None => Err(self.unknown("class", name, ident.span(), self.store.classes.keys().copied().collect())),
+            None => Err(self.unknown("class", name, ident.span(), |this| this.store.classes.keys().copied().collect())),
         }
     }
 
@@ -181,8 +181,9 @@ impl Evaluator {
                 let class = || self.store.classes.get(&name).map(|&class| self.class_type(class));
                 self.type_aliases.get(&name).copied().or_else(class).ok_or_else(|| {
                     let built_in = ["bit", "int", "string", "code", "dag"].map(|word| self.store.symbol(word));
-                    let known = self.store.classes.keys().chain(self.type_aliases.keys()).copied().chain(built_in);
-                    self.unknown("type", name, head.span(), known.collect())
+                    self.unknown("type", name, head.span(), |this| {
+                        this.store.classes.keys().chain(this.type_aliases.keys()).copied().chain(built_in).collect()
+                    })
                 })
             }
         }

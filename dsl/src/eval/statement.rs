@@ -87,6 +87,7 @@ impl Evaluator {
         self.record = self.multiclass_header();
         let name = self.value_with(&mut syntax.children(), Some(Type::STRING), Names::Literal)?;
         let header = self.record.take();
+        self.spend(self.store.parts(name.value))?;
         match header.and_then(|header| self.store[header].own_name()) {
             Some(own_name) if !self.mentions(name.value, own_name) => {
                 self.exactly(Type::STRING, name).and_then(|name| self.after_own_name(name)).map(Some)
@@ -158,7 +159,9 @@ impl Evaluator {
         let ident = parts.advance();
         let symbol = self.identifier(ident)?;
         let Some(Multiclass { header, entries }) = self.multiclasses.get(&symbol) else {
-            return Err(self.unknown("multiclass", symbol, ident.span(), self.multiclasses.keys().copied().collect()));
+            return Err(
+                self.unknown("multiclass", symbol, ident.span(), |this| this.multiclasses.keys().copied().collect())
+            );
         };
         let (header, entries) = (*header, Rc::clone(entries));
         match self.store[header].health {

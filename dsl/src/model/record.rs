@@ -64,6 +64,7 @@ pub(crate) struct Param {
     pub qualified: Symbol,
     pub ty: Type,
     pub default: Val,
+    pub is_optional: bool,
     pub span: Span,
     pub is_used: bool,
 }
@@ -108,6 +109,8 @@ pub(crate) struct RecordData {
     /// The place among the finished defs.
     pub order: u32,
     pub span: Span,
+    /// What `!locs` gives for `span`: llvm-tblgen credits equal `Class<...>` values to the first that it met.
+    pub listed_span: Span,
     pub parents: SmallVec<[RecordId; 4]>,
     /// The length of [`Store::superclasses`].
     pub lineage: u32,

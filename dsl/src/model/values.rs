@@ -6,6 +6,7 @@
 
 use std::ops::{BitOr, BitOrAssign};
 
+use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use super::pool::IdTable;
@@ -169,6 +170,8 @@ pub(crate) struct Node {
     pub depth: u16,
     /// Whether a span is kept anywhere below.
     located: bool,
+    /// See [`Store::is_concrete`].
+    concrete: bool,
     /// The pass that last visited this node, and what it made of it.
     pub memo: (u32, Val),
 }
@@ -180,6 +183,8 @@ pub(crate) struct Values {
     nodes: Vec<Node>,
     operands: Vec<Val>,
     table: IdTable,
+    /// What [`Store::without_spans`] has made of each node.
+    plain: HashMap<Val, Val>,
 }
 
 impl Store {
@@ -222,6 +227,11 @@ impl Store {
         }
         let node = self.node(value);
         &self.values.operands[node.first as usize..][..node.count as usize]
+    }
+
+    /// The size of the value when written out in full.
+    pub fn parts(&self, value: Val) -> usize {
+        if value.is_node() { self.node(value).parts as usize } else { 0 }
     }
 
     pub fn new_int(&mut self, value: i64) -> Val {
@@ -274,7 +284,7 @@ impl Store {
 
     /// The one node with this content. Nothing is folded and no limit is checked.
     pub fn intern(&mut self, kind: Kind, ty: Type, operands: &[Val]) -> Val {
-        let Values { nodes, operands: all, table } = &mut self.values;
+        let Values { nodes, operands: all, table, .. } = &mut self.values;
         let matches = |id: u32| {
             let node = &nodes[id as usize];
             node.kind == kind && node.ty == ty && all[node.first as usize..][..node.count as usize] == *operands
@@ -302,6 +312,7 @@ impl Store {
             parts: operands.len() as u32,
             depth: 0,
             located: matches!(kind, Kind::Code(..) | Kind::Dag(_) | Kind::Instance(..)),
+            concrete: matches!(kind, Kind::Bits | Kind::List | Kind::Dag(_) | Kind::Op(Op::Cond, _)),
             memo: (0, Val::UNSET),
         };
         for &operand in operands {
@@ -311,6 +322,7 @@ impl Store {
             if !operand.is_node() {
                 continue;
             }
+            node.concrete &= self.is_concrete(operand);
             let operand = self.node(operand);
             node.needs |= operand.needs;
             node.parts = node.parts.saturating_add(operand.parts);
@@ -338,6 +350,8 @@ impl Store {
     pub fn without_spans(&mut self, value: Val) -> Val {
         if !value.is_node() || !self.node(value).located {
             return value;
+        } else if let Some(&plain) = self.values.plain.get(&value) {
+            return plain;
         }
         let kind = match self.kind(value) {
             Kind::Code(text, _) => Kind::Code(text, Site::default()),
@@ -353,14 +367,14 @@ impl Store {
         for operand in &mut operands {
             *operand = self.without_spans(*operand);
         }
-        self.intern(kind, self.type_of(value), &operands)
+        let plain = self.intern(kind, self.type_of(value), &operands);
+        self.values.plain.insert(value, plain);
+        plain
     }
 
     /// Whether the value may stand in a finished def.
     pub fn is_concrete(&self, value: Val) -> bool {
-        !value.is_open()
-            || matches!(self.kind(value), Kind::Bits | Kind::List | Kind::Dag(_) | Kind::Op(Op::Cond, _))
-                && self.operands(value).iter().all(|&operand| self.is_concrete(operand))
+        !value.is_open() || self.node(value).concrete
     }
 
     /// Whether the value can serve as the default of a template parameter.

@@ -136,11 +136,15 @@ impl<W: Write> Writer<'_, W> {
         let record = &self.store[def];
         let is_listed = |place: usize| record.unlisted.checked_shr(place as u32).unwrap_or(0) & 1 == 0;
         let listed = record.instantiations.iter().enumerate().filter(|&(place, _)| is_listed(place));
-        self.sequence(["[", "]"], [record.span].into_iter().chain(listed.map(|(_, &span)| span)), |this, span| {
-            let Some((file, bytes)) = this.records.sources.locate(span) else { return this.put("null") };
-            let name = Path::new(&file.name).file_name().unwrap_or_default().display();
-            this.string(format!("{name}:{}", file.line_at(bytes.start).0).as_bytes())
-        })
+        self.sequence(
+            ["[", "]"],
+            [record.listed_span].into_iter().chain(listed.map(|(_, &span)| span)),
+            |this, span| {
+                let Some((file, bytes)) = this.records.sources.locate(span) else { return this.put("null") };
+                let name = Path::new(&file.name).file_name().unwrap_or_default().display();
+                this.string(format!("{name}:{}", file.line_at(bytes.start).0).as_bytes())
+            },
+        )
     }
 
     fn value(&mut self, value: Val) -> io::Result<()> {

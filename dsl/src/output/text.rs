@@ -12,7 +12,7 @@ impl Records {
         let store = &self.store;
         let classes = sorted_by_name(store, store.classes.values().copied());
         let defs = sorted_by_name(store, store.defs.iter().copied());
-        let mut printer = Printer { store, out: Vec::new() };
+        let mut printer = Printer { store, out: Vec::new(), enough: usize::MAX };
         for (title, keyword, records) in [("Classes", "class ", classes), ("Defs", "def ", defs)] {
             writeln!(out, "------------- {title} -----------------")?;
             for record in records {
@@ -26,32 +26,39 @@ impl Records {
 }
 
 impl Store {
-    fn print(&self, content: impl FnOnce(&mut Printer<'_>)) -> Vec<u8> {
-        let mut printer = Printer { store: self, out: Vec::new() };
+    fn print(&self, enough: usize, content: impl FnOnce(&mut Printer<'_>)) -> Vec<u8> {
+        let mut printer = Printer { store: self, out: Vec::new(), enough };
         content(&mut printer);
         printer.out
     }
 
     pub fn value_bytes(&self, value: Val) -> Vec<u8> {
-        self.print(|printer| _ = printer.value(value))
+        self.print(usize::MAX, |printer| _ = printer.value(value))
     }
 
-    pub fn record_bytes(&self, record: RecordId) -> Vec<u8> {
-        self.print(|printer| printer.record(record))
+    /// The text of `!repr`. If it is longer than `enough`, only that much of it is right.
+    pub fn repr(&self, value: Val, enough: usize) -> Vec<u8> {
+        self.print(enough, |printer| match value.as_def() {
+            Some(def) => printer.record(def),
+            None => _ = printer.value(value),
+        })
     }
 
-    pub fn show(&self, value: Val) -> String {
-        String::from_utf8_lossy(&self.value_bytes(value)).into_owned()
+    /// The value as text. If that is longer than `enough`, only that much of it is right.
+    pub fn show(&self, value: Val, enough: usize) -> String {
+        String::from_utf8_lossy(&self.print(enough, |printer| _ = printer.value(value))).into_owned()
     }
 
     pub fn show_type(&self, ty: Type) -> String {
-        String::from_utf8_lossy(&self.print(|printer| _ = printer.ty(ty))).into_owned()
+        String::from_utf8_lossy(&self.print(usize::MAX, |printer| _ = printer.ty(ty))).into_owned()
     }
 }
 
 struct Printer<'a> {
     store: &'a Store,
     out: Vec<u8>,
+    /// Past this many bytes, values are left out.
+    enough: usize,
 }
 
 impl Printer<'_> {
@@ -65,7 +72,8 @@ impl Printer<'_> {
     }
 
     fn symbol(&mut self, symbol: Symbol) -> &mut Self {
-        self.out.extend_from_slice(&self.store.symbols[symbol]);
+        let text = &self.store.symbols[symbol];
+        self.out.extend_from_slice(&text[..text.len().min(self.enough.saturating_add(1))]);
         self
     }
 
@@ -86,6 +94,9 @@ impl Printer<'_> {
         mut each: impl FnMut(&mut Self, T) -> &mut Self,
     ) -> &mut Self {
         for (place, item) in items.into_iter().enumerate() {
+            if self.out.len() > self.enough {
+                break;
+            }
             each(self.put(if place > 0 { ", " } else { "" }), item);
         }
         self
@@ -112,6 +123,7 @@ impl Printer<'_> {
         let store = self.store;
         let operands = store.operands(value);
         match store.kind(value) {
+            _ if self.out.len() > self.enough => self,
             Kind::Unset => self.put("?"),
             Kind::Bit(set) => self.put(if set { "1" } else { "0" }),
             Kind::Int(_) => self.number(store.int(value).unwrap_or_default()),
@@ -144,7 +156,7 @@ impl Printer<'_> {
 
     fn dag(&mut self, dag: Val) -> &mut Self {
         let labels = self.store.dag(dag).map_or(&[][..], |(_, labels)| labels);
-        for (place, (&operand, label)) in self.store.operands(dag).iter().zip(labels).enumerate() {
+        for (place, (&operand, label)) in self.store.operands(dag).iter().zip(labels).enumerate().take(self.enough) {
             self.put(["(", " ", ", "][place.min(2)]).value(operand);
             if let Some(name) = label.name {
                 self.put(":$").symbol(name);
