@@ -1,4 +1,4 @@
-//! `dagsel-tblgen`: reads TableGen and prints its records, with the options of llvm-tblgen.
+//! `dagsel-tblgen`: TableGen to records or to a selector, with the options of llvm-tblgen.
 
 use std::error::Error;
 use std::fs::{self, File};
@@ -14,14 +14,14 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 type Outcome = Result<(), Box<dyn Error>>;
 
-/// Reads a TableGen file and prints its records.
+/// Reads a TableGen file, and prints its records or the selector of the target that it describes.
 #[derive(Parser)]
 #[command(name = "dagsel-tblgen", version, args_override_self = true)]
 struct Options {
     /// The file to read; `-` is standard input
     #[arg(default_value = "-")]
     file: PathBuf,
-    /// Look for included files in DIR, after the working directory
+    /// Look for included files in DIR, after the working directory and before the folder of FILE
     #[arg(short = 'I', value_name = "DIR")]
     include_dirs: Vec<PathBuf>,
     /// Define the macro NAME
@@ -55,11 +55,24 @@ struct Action {
     /// Read the file and print nothing
     #[arg(long)]
     null_backend: bool,
+    /// Print the Rust that is generated for the target
+    #[arg(long)]
+    gen_dag_isel: bool,
+    /// Check the target as --gen-dag-isel does, and write nothing
+    #[arg(long, conflicts_with_all = ["output", "depfile"])]
+    check: bool,
+}
+
+impl Action {
+    fn needs_target(&self) -> bool {
+        self.gen_dag_isel || self.check
+    }
 }
 
 fn main() -> ExitCode {
     let Err(error) = run(&parse_options()) else { return ExitCode::SUCCESS };
-    if error.is::<dagsel_dsl::Errors>() {
+    // These two come rendered, each mistake under a heading of its own.
+    if error.is::<dagsel_dsl::Errors>() || error.is::<dagsel_codegen_gen::Error>() {
         _ = writeln!(io::stderr(), "{error}");
     } else {
         _ = writeln!(io::stderr(), "error: {error}");
@@ -90,11 +103,13 @@ fn run(options: &Options) -> Outcome {
             _ = writeln!(io::stderr(), "{}\n", records.sources().render(remark));
         }
     }
+    let code = options.action.needs_target().then(|| dagsel_codegen_gen::target_code(&records)).transpose()?;
     if let Some(depfile) = &options.depfile {
         write_file(depfile, false, |out| out.write_all(dependency_rule(options, &records).as_bytes()))?;
     }
     write_file(&options.output, options.write_if_changed, |out| match options.action {
-        Action { null_backend: true, .. } => Ok(()),
+        Action { null_backend: true, .. } | Action { check: true, .. } => Ok(()),
+        _ if let Some(code) = &code => out.write_all(code.as_bytes()),
         Action { dump_json: true, .. } => records.write_json(out),
         _ => records.write_text(out),
     })?;
@@ -108,7 +123,10 @@ fn is_standard(path: &Path) -> bool {
 }
 
 fn load(options: &Options) -> Result<Records, Box<dyn Error>> {
-    let loader = options.include_dirs.iter().fold(Loader::new(), Loader::include_dir);
+    // A target includes files from its own folder, as it does in `cargo build`.
+    let folder = options.file.parent().filter(|folder| !folder.as_os_str().is_empty());
+    let directories = options.include_dirs.iter().map(PathBuf::as_path).chain(folder);
+    let loader = directories.fold(dagsel_codegen_gen::loader(), Loader::include_dir);
     let loader = options.macros.iter().fold(loader, Loader::define);
     if !is_standard(&options.file) {
         return Ok(loader.load(&options.file)?);
