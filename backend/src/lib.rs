@@ -2,6 +2,8 @@
 
 pub mod dag;
 pub mod emit;
+pub mod frame;
+pub mod layout;
 pub mod mir;
 pub mod read;
 pub mod regalloc;

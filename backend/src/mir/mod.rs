@@ -10,11 +10,14 @@
 //! The condition flags are not an operand. They may be live between any two instructions, also across an edge to a
 //! block with one predecessor, so copies, spills, reloads and rematerialised instructions never write them.
 
+mod flags;
 mod operand;
 mod print;
 
+pub use flags::{FlagLiveness, FlagsRead};
 pub use operand::*;
 
+use crate::cfg::Cfg;
 use crate::target::{ClassId, Features, Opcode, OperandInfo, PhysReg, Source, Target, Template};
 use smallvec::SmallVec;
 use std::ops::Range;
@@ -47,6 +50,8 @@ pub struct Block {
     pub address: Option<u32>,
     /// Whether layout wants it at a multiple of the target's loop alignment.
     pub is_aligned: bool,
+    /// Whether the prologue has run when it starts.
+    pub has_frame: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -181,6 +186,45 @@ impl Function {
 
     pub fn operands_of(&self, inst: Inst) -> &[Operand] {
         &self.operands[inst.operand_range()]
+    }
+
+    pub fn compute_cfg(&self, cfg: &mut Cfg) {
+        cfg.compute(self.blocks.len(), |block, list| list.extend(self.successors(block).iter().map(|edge| edge.to)));
+    }
+
+    /// Replaces the code of each block, in order. `rewrite` gets the block's number and its old code, and appends the
+    /// new. Meanwhile `code` is empty, and the block's range is still the old one.
+    #[inline]
+    pub fn rewrite_code(
+        &mut self,
+        spare: &mut Vec<Inst>,
+        mut rewrite: impl FnMut(&mut Self, u32, &[Inst], &mut Vec<Inst>),
+    ) {
+        let old = std::mem::take(&mut self.code);
+        spare.clear();
+        for block in 0..self.blocks.len() {
+            let (Range { start, end }, new_start) = (self.blocks[block].code.clone(), spare.len() as u32);
+            rewrite(self, block as u32, &old[start as usize..end as usize], spare);
+            self.blocks[block].code = new_start..spare.len() as u32;
+        }
+        self.code = std::mem::replace(spare, old);
+    }
+
+    /// Calls `visit` with each register that an allocated instruction writes, apart from [`Operand::Clobbers`].
+    #[inline]
+    pub fn for_each_written(&self, target: &Target, inst: Inst, mut visit: impl FnMut(PhysReg)) {
+        let info = target.instruction(inst.opcode);
+        for (index, &operand) in self.operands_of(inst).iter().enumerate() {
+            let Operand::Register { role, phys, .. } = operand else { continue };
+            let is_output = || match info.operands.get(index) {
+                Some(OperandInfo::Register { role, .. }) => role.is_def(),
+                _ => inst.opcode == Opcode::COPY && index == 0,
+            };
+            if role.is_def() || role == Role::Physical && is_output() {
+                visit(phys);
+            }
+        }
+        info.clobbers.iter().copied().for_each(visit);
     }
 
     pub fn new_register(&mut self, class: ClassId) -> VirtReg {

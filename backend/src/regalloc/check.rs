@@ -242,10 +242,6 @@ impl Checker<'_> {
         self.target.class(class).registers.first().map_or(1, |&register| self.target.register(register).units.len())
     }
 
-    fn overlap(&self, a: PhysReg, b: PhysReg) -> bool {
-        self.target.register(a).units.iter().any(|unit| self.target.register(b).units.contains(unit))
-    }
-
     fn check_place(&self, place: Operand, bytes: u8) -> Verdict {
         match place {
             Operand::Slot(slot) => {
@@ -256,7 +252,7 @@ impl Checker<'_> {
             Operand::Register { phys, .. } => {
                 require(phys != PhysReg::NONE && phys.index() < self.target.registers.len(), "a register is missing")?;
                 let mut reserved = self.output.reserved_registers(self.target);
-                require(!reserved.any(|reserved| self.overlap(reserved, phys)), "the register is reserved")
+                require(!reserved.any(|reserved| self.target.overlap(reserved, phys)), "the register is reserved")
             }
             _ => Err("a register or a slot is missing".into()),
         }
@@ -395,6 +391,11 @@ impl Checker<'_> {
             places.push((role, value, class, place));
         }
         self.check_sharing(&places)?;
+        if info.has(Properties::RETURN) {
+            let restored = self.target.conventions[usize::from(self.output.frame.convention)].callee_saved;
+            let survives = |phys| !restored.iter().any(|&saved| self.target.overlap(saved, phys));
+            require(places.iter().all(|place| place.3.phys().is_some_and(survives)), "the epilogue takes an input")?;
+        }
 
         for &register in info.clobbers {
             self.erase(Operand::physical(ClassId(0), register), state);
@@ -425,7 +426,7 @@ impl Checker<'_> {
                     && index != other_index
                     && (other_role.is_def() || role == Role::EarlyDef)
                 {
-                    require(!self.overlap(a, b), "an output overlaps another operand")?;
+                    require(!self.target.overlap(a, b), "an output overlaps another operand")?;
                 }
             }
         }

@@ -232,6 +232,10 @@ impl Liveness {
         for &register in info.clobbers {
             self.fixed.take(registers.units(register), after);
         }
+        // The epilogue restores these before a tail call reads its operands.
+        if info.has(Properties::RETURN) {
+            self.fixed.take(&registers.callee_saved, Segment { start: early, end: late });
+        }
         if inst.opcode == Opcode::COPY && operands.iter().all(|operand| operand.virt().is_some()) {
             self.ties.push(Tie {
                 step,

@@ -71,7 +71,6 @@ impl Allocator {
         if let Some(input) = input {
             check::check(target, &input, function, cfg)?;
         }
-        self.rewriter.drop_identity_copies(function);
         Ok(())
     }
 }

@@ -5,10 +5,10 @@ use super::liveness::{FOLLOWS_TIE, Liveness, Origin, Segment, tied_partner};
 use super::moves::{Move, Place, Sequencer, Site};
 use super::places::Places;
 use super::registers::{Registers, Units};
-use super::{NONE, cost, phi_inputs, size_cost, span};
+use super::{NONE, cost, phi_inputs, size_cost};
 use crate::cfg::Cfg;
 use crate::mir::{Block, Edge, Function, Inst, Operand, Role, StackKind};
-use crate::target::{Opcode, PhysReg, Target};
+use crate::target::{PhysReg, Target};
 use crate::{Error, Result};
 use smallvec::SmallVec;
 
@@ -71,7 +71,6 @@ pub struct Rewriter {
     next_transfer: usize,
     /// The edges that need blocks of their own: the source, and the index of the edge.
     crowded_edges: Vec<(u32, u32)>,
-    has_copies: bool,
     sequencer: Sequencer,
 }
 
@@ -94,7 +93,7 @@ impl Rewriter {
         self.crowded_edges.clear();
         self.birthplaces.resize(function.registers.len(), Place::Remat);
         self.sequencer.reset(target, function);
-        (self.next_transfer, self.has_copies) = (0, false);
+        self.next_transfer = 0;
 
         // Phis are read until the last edge is done, so the blocks get their new ranges only then.
         let mut ends = Vec::with_capacity(function.blocks.len());
@@ -112,23 +111,6 @@ impl Rewriter {
         }
         std::mem::swap(&mut function.code, &mut self.code);
         Ok(())
-    }
-
-    /// Drops the copies of the input that ended up in one register.
-    pub fn drop_identity_copies(&mut self, function: &mut Function) {
-        if !self.has_copies {
-            return;
-        }
-        self.code.clear();
-        for block in &mut function.blocks {
-            let start = self.code.len() as u32;
-            self.code.extend(function.code[span(&block.code)].iter().filter(|inst| {
-                let operands = &function.operands[inst.operand_range()];
-                inst.opcode != Opcode::COPY || operands[0].phys() != operands[1].phys()
-            }));
-            block.code = start..self.code.len() as u32;
-        }
-        std::mem::swap(&mut function.code, &mut self.code);
     }
 
     #[inline]
@@ -195,7 +177,6 @@ impl Rewriter {
         let folded = form.map_or(0, |form| u32::from(form.operands));
         let operands = &mut function.operands[inst.operand_range()];
         let (mut is_wanted, mut slot) = (true, NONE);
-        self.has_copies |= inst.opcode == Opcode::COPY;
         for index in 0..operands.len() {
             let Operand::Register { role, phys: given, virt, .. } = operands[index] else { continue };
             let value = virt.index();

@@ -6,7 +6,7 @@ use super::registers::Units;
 use super::webs::{UseKind, Webs};
 use super::{Context, span};
 use crate::mir::Role;
-use crate::target::Opcode;
+use crate::target::Properties;
 use smallvec::SmallVec;
 use std::ops::Range;
 
@@ -102,8 +102,10 @@ impl Assigner {
         let first = self.uses[uses.start];
         let step = first.point as usize / 2;
         let inst = function.code[live.steps[step].inst as usize];
-        let forms = target.instruction(inst.opcode).spill_forms;
-        if forms.is_empty() || self.forms[step] != 0 || webs.webs[web as usize].is_remat || inst.opcode == Opcode::COPY
+        let info = target.instruction(inst.opcode);
+        let forms = info.spill_forms;
+        // A tail call comes after the epilogue, when the slots are gone.
+        if forms.is_empty() || self.forms[step] != 0 || webs.webs[web as usize].is_remat || info.has(Properties::RETURN)
         {
             return false;
         }

@@ -5,6 +5,8 @@ mod encoding;
 mod features;
 mod frame;
 mod instructions;
+#[cfg(test)]
+pub(crate) mod mock;
 mod registers;
 
 pub use calling::*;
@@ -38,6 +40,12 @@ pub struct Target {
 impl Target {
     pub fn register(&self, register: PhysReg) -> &'static Register {
         &self.registers[register.index()]
+    }
+
+    /// Whether two registers share a unit.
+    #[inline]
+    pub fn overlap(&self, a: PhysReg, b: PhysReg) -> bool {
+        self.register(a).units.iter().any(|unit| self.register(b).units.contains(unit))
     }
 
     pub fn class(&self, class: ClassId) -> &'static RegisterClass {

@@ -1,5 +1,6 @@
 //! Small made-up targets.
 
+use crate::target::mock::{self, instruction, leak, registers};
 use crate::target::*;
 
 /// Every machine has these after the generic opcodes. Their operands are as a test gives them.
@@ -31,33 +32,8 @@ pub struct Family {
     pub fixed: Vec<PhysReg>,
 }
 
-fn leak<T>(items: impl IntoIterator<Item = T>) -> &'static [T] {
-    items.into_iter().collect::<Vec<_>>().leak()
-}
-
-fn registers(numbers: impl IntoIterator<Item = u16>) -> Vec<PhysReg> {
-    numbers.into_iter().map(PhysReg).collect()
-}
-
 fn classes<const N: usize>(numbers: [u8; N]) -> Vec<ClassId> {
     numbers.map(ClassId).into()
-}
-
-fn instruction(name: &'static str, properties: Properties) -> Instruction {
-    Instruction {
-        name,
-        operands: &[],
-        properties,
-        features: FeatureTest::ALWAYS,
-        clobbers: &[],
-        inverse: None,
-        assembly: &[],
-        encoding: &[],
-        expansion: None,
-        shorter: &[],
-        untied: &[],
-        spill_forms: &[],
-    }
 }
 
 fn form(operands: u8, bytes: u8, holes: &[u8]) -> SpillForm {
@@ -65,36 +41,17 @@ fn form(operands: u8, bytes: u8, holes: &[u8]) -> SpillForm {
     SpillForm { operands, bytes, result: leak([TemplateInst { opcode: IN_MEMORY, operands: sources }]) }
 }
 
-/// `units` are those of registers 1 and up. The last register is the frame pointer.
 fn target(
     units: Vec<Vec<u16>>,
     classes: Vec<(u8, Vec<PhysReg>)>,
     saved: Vec<PhysReg>,
     form_bytes: u8,
 ) -> &'static Target {
-    let unit_count = units.iter().flatten().max().unwrap() + 1;
-    let frame_pointer = *classes[0].1.last().unwrap();
-    let register = |(index, units): (usize, Vec<u16>)| Register {
-        names: leak([&*format!("r{index}").leak()]),
-        encoding: 0,
-        dwarf_number: 0,
-        units: leak(units),
-        parts: &[],
-    };
-    let class = |(bytes, registers): (u8, Vec<PhysReg>)| RegisterClass {
-        name: "class",
-        registers: leak(registers),
-        name_index: 0,
-        bytes,
-        copy: &[],
-        spill: &[],
-        reload: &[],
-    };
     let none = Properties(0);
-    let generic = ["PHI", "COPY", "IMPLICIT_DEF", "ENTRY", "SPILL", "RELOAD", "LABEL", "UNWIND", "PLAIN"];
     let add_forms = leak([form(0b100, form_bytes, &[0, 1, 2]), form(0b011, form_bytes, &[0, 2])]);
     let widen_forms = leak([form(0b10, form_bytes, &[0, 1]), form(0b01, form_bytes, &[0, 1])]);
-    let instructions = generic.map(|name| instruction(name, none)).into_iter().chain([
+    let instructions = [
+        instruction("PLAIN", none),
         Instruction { spill_forms: add_forms, ..instruction("ADD", Properties::COMMUTABLE) },
         Instruction { spill_forms: widen_forms, ..instruction("WIDEN", none) },
         instruction("CONSTANT", none),
@@ -103,53 +60,8 @@ fn target(
         instruction("BRANCH", Properties::BRANCH),
         instruction("RETURN", Properties::RETURN),
         instruction("IN_MEMORY", none),
-    ]);
-    Box::leak(Box::new(Target {
-        name: "mock",
-        elf_machine: 0,
-        pointer_bytes: 8,
-        big_endian: false,
-        features: &[],
-        processors: &[],
-        registers: leak([vec![]].into_iter().chain(units).enumerate().map(register)),
-        unit_count,
-        classes: leak(classes.into_iter().map(class)),
-        pointer_class: ClassId(0),
-        instructions: leak(instructions),
-        relocations: &[],
-        conventions: leak([CallingConv {
-            names: &["ccc"],
-            arguments: &[],
-            results: &[],
-            callee_saved: leak(saved),
-            returns_struct_pointer: false,
-            vector_count_register: PhysReg::NONE,
-            var_args: None,
-        }]),
-        frame: FrameInfo {
-            stack_pointer: PhysReg::NONE,
-            frame_pointer,
-            base_pointer: PhysReg::NONE,
-            return_address: PhysReg::NONE,
-            stack_alignment: 16,
-            return_address_bytes: 8,
-            red_zone: 0,
-            push: &[],
-            pop: &[],
-            add_immediate: &[],
-            and_immediate: &[],
-            offset_register: &[],
-            jump: BRANCH,
-        },
-        syntax: Syntax {
-            comment: "#",
-            register_prefix: "",
-            nops: &[],
-            unwind_section_type: 0,
-            function_alignment: 1,
-            loop_alignment: 1,
-        },
-    }))
+    ];
+    Box::leak(Box::new(mock::target(units, classes, saved, instructions)))
 }
 
 /// `count` integer registers at two widths, a third of them callee-saved, and five vector registers.

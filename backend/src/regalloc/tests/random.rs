@@ -3,11 +3,12 @@
 use super::machines::*;
 use crate::cfg::Cfg;
 use crate::mir::{Block, Edge, Function, Operand, Role, VirtReg};
+use crate::target::mock::Random;
 use crate::target::{ClassId, Opcode, PhysReg};
 
 struct Generator<'a> {
     machine: &'a Machine,
-    state: u64,
+    random: Random,
     function: Function,
     /// The values that dominate the place being written, by family.
     available: Vec<Vec<VirtReg>>,
@@ -16,58 +17,32 @@ struct Generator<'a> {
 }
 
 pub fn function(machine: &Machine, seed: u64) -> Function {
-    let state = seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) | 1;
-    let mut generator = Generator { machine, state, function: Function::default(), available: Vec::new(), reach: 0 };
-    generator.reach = 2 + generator.below(30);
+    let random = Random::new(seed);
+    let mut generator = Generator { machine, random, function: Function::default(), available: Vec::new(), reach: 0 };
+    generator.reach = 2 + generator.random.below(30);
     generator.write();
     generator.function
 }
 
 impl Generator<'_> {
-    fn below(&mut self, limit: usize) -> usize {
-        self.state ^= self.state << 13;
-        self.state ^= self.state >> 7;
-        self.state ^= self.state << 17;
-        (self.state >> 20) as usize % limit
-    }
-
-    fn one_of<T: Copy>(&mut self, items: &[T]) -> T {
-        items[self.below(items.len())]
-    }
-
-    /// Any graph whose blocks are all reachable by forward edges, irreducible ones included.
     fn write_graph(&mut self) -> Cfg {
-        let most = self.one_of(&[2, 6, 14, 40]);
-        let count = 1 + self.below(most);
-        let mut successors = vec![Vec::new(); count];
-        for block in 1..count {
-            let from = block - 1 - self.below(block.min(3));
-            successors[from].push(block as u32);
-        }
-        for list in &mut successors {
-            for _ in 0..self.below(3) {
-                let to = self.below(count) as u32;
-                if to != 0 && !list.contains(&to) {
-                    list.push(to);
-                }
-            }
-        }
-        for list in &successors {
+        let most = self.random.one_of(&[2, 6, 14, 40]);
+        for list in &self.random.graph(most) {
             let start = self.function.edges.len() as u32;
             self.function.edges.extend(list.iter().map(|&to| Edge { to, probability: 1.0 / list.len() as f32 }));
-            let frequency = self.one_of(&[0.001, 0.1, 0.5, 1.0, 1.0, 8.0, 100.0]);
+            let frequency = self.random.one_of(&[0.001, 0.1, 0.5, 1.0, 1.0, 8.0, 100.0]);
             let edges = start..self.function.edges.len() as u32;
             self.function.blocks.push(Block { code: 0..0, edges, frequency, ..Block::default() });
         }
         let mut cfg = Cfg::default();
-        cfg.compute(count, |block, list| list.extend(&successors[block as usize]));
+        self.function.compute_cfg(&mut cfg);
         cfg
     }
 
     fn write(&mut self) {
         let cfg = self.write_graph();
-        self.function.frame.keeps_frame_pointer = self.below(4) == 0;
-        self.function.frame.calls_returns_twice = self.below(16) == 0;
+        self.function.frame.keeps_frame_pointer = self.random.below(4) == 0;
+        self.function.frame.calls_returns_twice = self.random.below(16) == 0;
         let families = self.machine.families.len();
         let mut at_ends: Vec<Vec<Vec<VirtReg>>> = Vec::new();
         let mut phis = Vec::new();
@@ -78,22 +53,22 @@ impl Generator<'_> {
                 let arguments: Vec<_> = (0..families).map(|family| self.fixed_def(family, 0)).collect();
                 self.push(Opcode::ENTRY, &arguments);
             } else {
-                for _ in 0..self.one_of(&[0, 0, 1, 2, 4, 12]) {
-                    let family = self.below(families);
+                for _ in 0..self.random.one_of(&[0, 0, 1, 2, 4, 12]) {
+                    let family = self.random.below(families);
                     let def = self.def(Role::Def, family);
                     self.push(Opcode::PHI, &vec![def; 1 + cfg.predecessors(block).len()]);
                     phis.push((block, family, *self.function.code.last().unwrap()));
                 }
             }
-            for _ in 0..self.one_of(&[0, 1, 2, 4, 8, 30]) {
+            for _ in 0..self.random.one_of(&[0, 1, 2, 4, 8, 30]) {
                 self.write_inst();
             }
             let operands = [self.input(Role::Use, 0), self.input(Role::Use, 0)];
             match cfg.successors(block).len() {
-                0 => self.push(RETURN, &[fix(operands[0], self.machine.families[0].fixed[0])]),
-                1 if self.below(8) != 0 => {}
+                0 => self.push(RETURN, &[fix(operands[0], self.machine.families[0].fixed[0]), operands[1]]),
+                1 if self.random.below(8) != 0 => {}
                 _ => {
-                    let count = self.below(3);
+                    let count = self.random.below(3);
                     self.push(BRANCH, &operands[..count]);
                 }
             }
@@ -104,8 +79,8 @@ impl Generator<'_> {
             for (index, &from) in cfg.predecessors(block).iter().enumerate() {
                 self.available.clone_from(&at_ends[from as usize]);
                 let mut input = self.input(Role::Use, family);
-                if self.below(5) == 0 {
-                    let opcode = self.one_of(&[CONSTANT, CONSTANT, Opcode::IMPLICIT_DEF]);
+                if self.random.below(5) == 0 {
+                    let opcode = self.random.one_of(&[CONSTANT, CONSTANT, Opcode::IMPLICIT_DEF]);
                     input = with_role(self.remat(opcode, family)[0], Role::Use);
                 }
                 self.function.operands[phi.first_operand as usize + 1 + index] = input;
@@ -115,13 +90,13 @@ impl Generator<'_> {
 
     fn write_inst(&mut self) {
         let machine = self.machine;
-        let family = if self.below(3) == 0 { self.below(machine.families.len()) } else { 0 };
+        let family = if self.random.below(3) == 0 { self.random.below(machine.families.len()) } else { 0 };
         let [a, b, c] = [(); 3].map(|()| self.input(Role::Use, family));
-        let other_family = self.below(machine.families.len());
-        match self.below(14) {
+        let other_family = self.random.below(machine.families.len());
+        match self.random.below(14) {
             0..=3 => {
                 let def = self.def(Role::TiedDef, family);
-                let class = machine.families[family].values[self.below(machine.families[family].values.len())];
+                let class = machine.families[family].values[self.random.below(machine.families[family].values.len())];
                 let class = if machine.target.class(class).bytes <= 4 { class } else { class_of(def) };
                 let operands = [def, with_role(a, Role::TiedUse), b].map(|operand| with_class(operand, class));
                 // The spill forms of these machines have one width.
@@ -133,7 +108,7 @@ impl Generator<'_> {
                 self.push(WIDEN, &[def, a]);
             }
             5 | 6 => {
-                let role = self.one_of(&[Role::Def, Role::Def, Role::EarlyDef]);
+                let role = self.random.one_of(&[Role::Def, Role::Def, Role::EarlyDef]);
                 let def = self.def(role, other_family);
                 let narrow = self.narrowed(a, family);
                 self.push(PLAIN, &[def, narrow, b]);
@@ -150,7 +125,7 @@ impl Generator<'_> {
             }
             9 | 10 => {
                 let fixed = &machine.families[family].fixed;
-                let count = self.below(fixed.len() + 1);
+                let count = self.random.below(fixed.len() + 1);
                 let inputs: Vec<_> = fixed[..count].iter().map(|&it| fix(self.input(Role::Use, family), it)).collect();
                 let result = self.fixed_def(other_family, 0);
                 self.push(CALL, &[&[result, c][..], &inputs, &[Operand::Clobbers(0)]].concat());
@@ -178,7 +153,7 @@ impl Generator<'_> {
     }
 
     fn fresh(&mut self, role: Role, family: usize) -> Operand {
-        let class = self.one_of(&self.machine.families[family].values);
+        let class = self.random.one_of(&self.machine.families[family].values);
         Operand::virtual_register(role, class, self.function.new_register(class))
     }
 
@@ -194,7 +169,7 @@ impl Generator<'_> {
 
     fn remat(&mut self, opcode: Opcode, family: usize) -> [Operand; 2] {
         let def = self.fresh(Role::Def, family);
-        let operands = [self.narrowed(def, family), Operand::Immediate(self.below(1000) as i32)];
+        let operands = [self.narrowed(def, family), Operand::Immediate(self.random.below(1000) as i32)];
         self.function.registers[def.virt().unwrap().1.index()].remat =
             Some(self.function.new_inst(opcode, &operands, 0));
         operands
@@ -202,15 +177,19 @@ impl Generator<'_> {
 
     fn input(&mut self, role: Role, family: usize) -> Operand {
         let count = self.available[family].len();
-        let reach = if self.below(2) == 0 { 2 } else { self.reach };
-        let back = self.below(count.min(reach));
-        let class = self.one_of(&self.machine.families[family].values);
+        let reach = if self.random.below(2) == 0 { 2 } else { self.reach };
+        let back = self.random.below(count.min(reach));
+        let class = self.random.one_of(&self.machine.families[family].values);
         Operand::virtual_register(role, class, self.available[family][count - 1 - back])
     }
 
     fn narrowed(&mut self, operand: Operand, family: usize) -> Operand {
         let narrow = &self.machine.families[family].narrow;
-        if narrow.is_empty() || self.below(2) == 0 { operand } else { with_class(operand, self.one_of(narrow)) }
+        if narrow.is_empty() || self.random.below(2) == 0 {
+            operand
+        } else {
+            with_class(operand, self.random.one_of(narrow))
+        }
     }
 }
 

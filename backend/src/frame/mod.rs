@@ -1,0 +1,76 @@
+//! Builds the stack frame of an allocated function. [`Layout`](crate::layout::Layout) calls it.
+//!
+//! From the canonical frame address, the stack pointer before the call, downwards:
+//!
+//! ```text
+//! return address          pushed by the call, or by the prologue of a function that calls
+//! frame pointer           if there is one; it points here
+//! pushed registers        callee-saved registers of the pointer class
+//! stored registers        other callee-saved registers
+//! locals and spill slots  the most used for their size nearest to their base register
+//! outgoing arguments      at the stack pointer
+//! ```
+//!
+//! The stack pointer moves only in the prologue, in epilogues and for dynamic allocations.
+
+mod code;
+mod plan;
+mod shrink;
+mod unwind;
+
+use crate::mir::{Function, Inst};
+use crate::target::{Properties, Target};
+use crate::{Error, Result};
+
+/// Holds the buffers that are reused from function to function.
+#[derive(Default)]
+pub struct FrameBuilder {
+    plan: plan::Plan,
+    shrinker: shrink::Shrinker,
+    /// The unwind steps before this one are the prologue's.
+    first_epilogue_step: usize,
+    spare: Vec<Inst>,
+}
+
+impl FrameBuilder {
+    /// Adds the prologue and the epilogues, and turns slots into addresses. Spills and reloads must be lowered.
+    pub fn build(&mut self, target: &Target, function: &mut Function, optimize: bool) -> Result<()> {
+        let plan = &mut self.plan;
+        plan.compute(target, function)?;
+        plan.resolve_all_slots(target, function)?;
+        if plan.is_empty() {
+            return Ok(());
+        }
+        let start = self.shrinker.place_prologue(target, function, plan, optimize);
+        let source = function.block_code(start).first().map_or(0, |inst| inst.source);
+        let mut result = Ok(());
+        let mut prologue = code::Writer::new(target, function, plan, source).prologue()?;
+        prologue.extend_from_slice(&self.shrinker.delayed);
+        self.first_epilogue_step = function.unwind_steps.len();
+        function.rewrite_code(&mut self.spare, |function, block, old, new| {
+            if block == start {
+                new.extend_from_slice(&prologue);
+            }
+            match old.split_last() {
+                Some((&last, body))
+                    if (block == start || function.blocks[block as usize].has_frame)
+                        && target.instruction(last.opcode).has(Properties::RETURN) =>
+                {
+                    new.extend_from_slice(body);
+                    match code::Writer::new(target, function, plan, last.source).epilogue(last) {
+                        Ok(epilogue) => new.extend_from_slice(&epilogue),
+                        Err(error) => result = Err(error),
+                    }
+                    new.push(last);
+                }
+                _ => new.extend_from_slice(old),
+            }
+        });
+        result
+    }
+}
+
+#[cold]
+fn too_large(target: &Target) -> Error {
+    Error::new(format!("the stack frame is too large for the instructions of {}", target.name))
+}

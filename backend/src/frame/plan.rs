@@ -1,0 +1,247 @@
+//! Decides which registers are saved, and where each stack object lies.
+
+use super::too_large;
+use crate::mir::{Function, Inst, Operand, StackKind, StackObject};
+use crate::target::{ClassId, OperandInfo, PhysReg, Properties, Target};
+use crate::{Error, Result};
+
+/// Unwind steps hold 32-bit offsets.
+const MOST_BYTES: u64 = i32::MAX as u64;
+
+/// A callee-saved register that has a slot instead of a push.
+#[derive(Clone, Copy)]
+pub struct Stored {
+    pub register: PhysReg,
+    pub class: ClassId,
+    pub slot: u32,
+    pub depth: i32,
+}
+
+/// A *depth* is a distance below the canonical frame address.
+#[derive(Default)]
+pub struct Plan {
+    /// In order, each with its depth.
+    pub pushed: Vec<(PhysReg, i32)>,
+    pub stored: Vec<Stored>,
+    /// The depth of the stack pointer after the pushes.
+    pub pushed_depth: i32,
+    /// How far the prologue lowers it from there.
+    pub adjustment: i32,
+    pub frame_pointer_depth: Option<i32>,
+    /// What it is then rounded down to.
+    pub realignment: Option<u32>,
+    /// Whether the pushed registers stay readable below the stack pointer once they are popped.
+    pub pushes_outlast_pops: bool,
+    /// For each stack object, a base register and an offset.
+    addresses: Vec<(PhysReg, i64)>,
+    /// For each stack object, how many operands name it.
+    mentions: Vec<u32>,
+    slot_users: Vec<Inst>,
+    /// For each register unit.
+    is_written: Vec<bool>,
+    locals: Vec<u32>,
+}
+
+impl Plan {
+    pub fn is_empty(&self) -> bool {
+        self.pushed.is_empty() && self.stored.is_empty() && self.adjustment == 0
+    }
+
+    pub fn saved(&self) -> impl Iterator<Item = PhysReg> {
+        self.pushed.iter().map(|&(register, _)| register).chain(self.stored.iter().map(|stored| stored.register))
+    }
+
+    pub fn compute(&mut self, target: &Target, function: &mut Function) -> Result<()> {
+        self.survey(target, function)?;
+        let saves_depth = self.choose_saves(target, function);
+        self.place_objects(target, function, saves_depth)
+    }
+
+    fn survey(&mut self, target: &Target, function: &Function) -> Result<()> {
+        self.is_written.clear();
+        self.is_written.resize(target.unit_count.into(), false);
+        self.mentions.clear();
+        self.mentions.resize(function.frame.objects.len(), 0);
+        self.slot_users.clear();
+        let is_written = &mut self.is_written[..];
+        let mut mark =
+            |register| target.register(register).units.iter().for_each(|&it| is_written[usize::from(it)] = true);
+        function.reserved_registers(target).for_each(&mut mark);
+        let own = function.frame.convention;
+        for &inst in &function.code {
+            let leaves = target.instruction(inst.opcode).has(Properties::RETURN);
+            let mut has_slot = false;
+            if !leaves {
+                function.for_each_written(target, inst, &mut mark);
+            }
+            for &operand in function.operands_of(inst) {
+                match operand {
+                    Operand::Slot(_) if leaves => {
+                        return Err(Error::at(
+                            inst.source,
+                            "internal error: a tail call reads the frame that it leaves",
+                        ));
+                    }
+                    Operand::Slot(slot) => {
+                        self.mentions[slot as usize] += 1;
+                        has_slot = true;
+                    }
+                    Operand::Clobbers(callee) if callee != own && !leaves => {
+                        let [ours, theirs] = [own, callee].map(|it| target.conventions[usize::from(it)].callee_saved);
+                        ours.iter().copied().filter(|register| !theirs.contains(register)).for_each(&mut mark);
+                    }
+                    _ => {}
+                }
+            }
+            if has_slot {
+                self.slot_users.push(inst);
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns the depth of the last save.
+    fn choose_saves(&mut self, target: &Target, function: &mut Function) -> u64 {
+        let (info, frame) = (&target.frame, &mut function.frame);
+        self.pushed.clear();
+        self.stored.clear();
+        let mut depth = info.return_address_bytes as i32;
+        let mut push = |register| {
+            depth += i32::from(target.pointer_bytes);
+            self.pushed.push((register, depth));
+            depth
+        };
+        let has_frame_pointer = frame.has_frame_pointer(target);
+        if info.return_address_bytes == 0 && (frame.has_calls || has_frame_pointer) {
+            push(info.return_address);
+        }
+        self.frame_pointer_depth = has_frame_pointer.then(|| push(info.frame_pointer));
+        for &register in target.conventions[usize::from(frame.convention)].callee_saved {
+            if !target.register(register).units.iter().any(|&unit| self.is_written[usize::from(unit)])
+                || register == info.stack_pointer
+                || register == info.frame_pointer && has_frame_pointer
+            {
+                continue;
+            }
+            let holders = (0..=u8::MAX).zip(target.classes).filter(|(_, class)| class.registers.contains(&register));
+            match holders.max_by_key(|(_, class)| class.bytes) {
+                Some((class, _)) if !target.class(target.pointer_class).registers.contains(&register) => {
+                    self.stored.push(Stored { register, class: ClassId(class), slot: 0, depth: 0 });
+                }
+                _ => drop(push(register)),
+            }
+        }
+        self.pushed_depth = depth;
+        self.pushes_outlast_pops = !frame.forbids_red_zone && depth as u32 <= info.red_zone;
+        let mut depth = depth as u64;
+        for stored in &mut self.stored {
+            let bytes = target.class(stored.class).bytes;
+            let alignment = u32::from(bytes).min(info.stack_alignment);
+            depth = (depth + u64::from(bytes)).next_multiple_of(alignment.into());
+            (stored.slot, stored.depth) = (frame.add(StackKind::Spill, bytes.into(), alignment), depth as i32);
+        }
+        depth
+    }
+
+    fn place_objects(&mut self, target: &Target, function: &Function, saves_depth: u64) -> Result<()> {
+        let (info, frame) = (&target.frame, &function.frame);
+        if frame.objects.iter().any(|object| object.bytes > MOST_BYTES) {
+            return Err(too_large(target));
+        }
+        let stack_alignment = u64::from(info.stack_alignment);
+        let of_kind = |kind| frame.objects.iter().filter(move |object| object.kind == kind);
+        // Dynamic allocations take over the old outgoing area, at its rounded size.
+        let outgoing = of_kind(StackKind::Outgoing).map(|object| object.bytes).max().unwrap_or(0);
+        let outgoing = if frame.has_dynamic_size { outgoing.next_multiple_of(stack_alignment) } else { outgoing };
+        self.realignment = frame.objects.iter().map(|it| it.alignment).max().filter(|_| frame.is_realigned(target));
+
+        let is_local = |(slot, (object, mentions)): (u32, (&StackObject, &u32))| {
+            (*mentions != 0 && matches!(object.kind, StackKind::Local | StackKind::Spill)).then_some(slot)
+        };
+        self.locals.clear();
+        self.locals.extend((0..).zip(frame.objects.iter().zip(&self.mentions)).filter_map(is_local));
+        self.locals.sort_unstable_by_key(|&slot| {
+            ((frame.objects[slot as usize].bytes << 16) / u64::from(self.mentions[slot as usize]), slot)
+        });
+
+        self.addresses.clear();
+        self.addresses.resize(frame.objects.len(), (info.stack_pointer, 0));
+        let (mut depth, mut height) = (saves_depth, outgoing);
+        let base = if frame.has_base_pointer(target) { info.base_pointer } else { info.stack_pointer };
+        for &slot in &self.locals {
+            let StackObject { bytes, alignment, .. } = frame.objects[slot as usize];
+            let alignment = u64::from(alignment.max(1));
+            self.addresses[slot as usize] = match self.frame_pointer_depth {
+                Some(pointer_depth) if self.realignment.is_none() => {
+                    depth = (depth + bytes).next_multiple_of(alignment);
+                    (info.frame_pointer, i64::from(pointer_depth) - depth as i64)
+                }
+                _ => {
+                    height = height.next_multiple_of(alignment) + bytes;
+                    (base, (height - bytes) as i64)
+                }
+            };
+        }
+
+        let pushed_depth = self.pushed_depth as u64;
+        let is_leaf = !frame.has_calls && !frame.has_dynamic_size && self.realignment.is_none() && outgoing == 0;
+        let mut total = depth + height;
+        if !is_leaf || total > pushed_depth {
+            total = total.next_multiple_of(stack_alignment);
+        }
+        if total > MOST_BYTES {
+            return Err(too_large(target));
+        }
+        let red_zone = if is_leaf && !frame.forbids_red_zone { info.red_zone } else { 0 };
+        let in_red_zone = (total - pushed_depth).min(red_zone.into());
+        self.adjustment = (total - pushed_depth - in_red_zone) as i32;
+        for &slot in &self.locals {
+            let (base, offset) = &mut self.addresses[slot as usize];
+            if *base == info.stack_pointer {
+                *offset -= in_red_zone as i64;
+            }
+        }
+
+        let (base, base_depth) = self.frame_address(target);
+        for (address, object) in self.addresses.iter_mut().zip(&frame.objects) {
+            if object.kind == StackKind::Incoming {
+                *address = (base, base_depth.into());
+            }
+        }
+        for stored in &self.stored {
+            self.addresses[stored.slot as usize] = (base, (base_depth - stored.depth).into());
+        }
+        Ok(())
+    }
+
+    /// The register and offset that give the canonical frame address between the prologue and an epilogue.
+    pub fn frame_address(&self, target: &Target) -> (PhysReg, i32) {
+        match self.frame_pointer_depth {
+            Some(depth) => (target.frame.frame_pointer, depth),
+            None => (target.frame.stack_pointer, self.pushed_depth + self.adjustment),
+        }
+    }
+
+    pub fn resolve_all_slots(&self, target: &Target, function: &mut Function) -> Result<()> {
+        self.slot_users.iter().try_for_each(|&inst| self.resolve_slots(target, function, inst))
+    }
+
+    pub fn resolve_slots(&self, target: &Target, function: &mut Function, inst: Inst) -> Result<()> {
+        let infos = target.instruction(inst.opcode).operands;
+        for (position, index) in inst.operand_range().enumerate() {
+            let Operand::Slot(slot) = function.operands[index] else { continue };
+            let extra = function.operands_of(inst).get(position + 1).and_then(|&it| function.immediate_value(it));
+            let (Some(&[OperandInfo::Register { class, .. }, OperandInfo::Immediate(range)]), Some(extra)) =
+                (infos.get(position..position + 2), extra)
+            else {
+                return Err(Error::at(inst.source, "internal error: no offset follows a stack slot"));
+            };
+            let (base, offset) = self.addresses[slot as usize];
+            let offset = offset.checked_add(extra).filter(|&offset| range.contains(offset));
+            let offset = offset.ok_or_else(|| too_large(target).or_at(inst.source))?;
+            function.operands[index] = Operand::physical(class, base);
+            function.operands[index + 1] = function.immediate(offset);
+        }
+        Ok(())
+    }
+}

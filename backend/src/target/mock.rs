@@ -1,0 +1,147 @@
+//! Made-up targets and random choices for tests.
+
+use super::*;
+
+pub fn leak<T>(items: impl IntoIterator<Item = T>) -> &'static [T] {
+    items.into_iter().collect::<Vec<_>>().leak()
+}
+
+pub fn registers(numbers: impl IntoIterator<Item = u16>) -> Vec<PhysReg> {
+    numbers.into_iter().map(PhysReg).collect()
+}
+
+pub fn instruction(name: &'static str, properties: Properties) -> Instruction {
+    Instruction {
+        name,
+        operands: &[],
+        properties,
+        features: FeatureTest::ALWAYS,
+        clobbers: &[],
+        inverse: None,
+        assembly: &[],
+        encoding: &[],
+        expansion: None,
+        shorter: &[],
+        untied: &[],
+        spill_forms: &[],
+    }
+}
+
+/// `units` are those of registers 1 and up. The last register of the first class is the frame pointer.
+pub fn target(
+    units: Vec<Vec<u16>>,
+    classes: Vec<(u8, Vec<PhysReg>)>,
+    saved: Vec<PhysReg>,
+    instructions: impl IntoIterator<Item = Instruction>,
+) -> Target {
+    let unit_count = units.iter().flatten().max().unwrap() + 1;
+    let frame_pointer = *classes[0].1.last().unwrap();
+    let register = |(index, units): (usize, Vec<u16>)| Register {
+        names: leak([&*format!("r{index}").leak()]),
+        encoding: 0,
+        dwarf_number: 0,
+        units: leak(units),
+        parts: &[],
+    };
+    let class = |(bytes, registers): (u8, Vec<PhysReg>)| RegisterClass {
+        name: "class",
+        registers: leak(registers),
+        name_index: 0,
+        bytes,
+        copy: &[],
+        spill: &[],
+        reload: &[],
+    };
+    let generic = ["PHI", "COPY", "IMPLICIT_DEF", "ENTRY", "SPILL", "RELOAD", "LABEL", "UNWIND"];
+    let instructions = generic.map(|name| instruction(name, Properties(0))).into_iter().chain(instructions);
+    Target {
+        name: "mock",
+        elf_machine: 0,
+        pointer_bytes: 8,
+        big_endian: false,
+        features: &[],
+        processors: &[],
+        registers: leak([vec![]].into_iter().chain(units).enumerate().map(register)),
+        unit_count,
+        classes: leak(classes.into_iter().map(class)),
+        pointer_class: ClassId(0),
+        instructions: leak(instructions),
+        relocations: &[],
+        conventions: leak([CallingConv {
+            names: &["ccc"],
+            arguments: &[],
+            results: &[],
+            callee_saved: leak(saved),
+            returns_struct_pointer: false,
+            vector_count_register: PhysReg::NONE,
+            var_args: None,
+        }]),
+        frame: FrameInfo {
+            stack_pointer: PhysReg::NONE,
+            frame_pointer,
+            base_pointer: PhysReg::NONE,
+            return_address: PhysReg::NONE,
+            stack_alignment: 16,
+            return_address_bytes: 8,
+            red_zone: 0,
+            push: &[],
+            pop: &[],
+            add_immediate: &[],
+            and_immediate: &[],
+            offset_register: &[],
+            jump: Opcode::PHI,
+        },
+        syntax: Syntax {
+            comment: "#",
+            register_prefix: "",
+            nops: &[],
+            unwind_section_type: 0,
+            function_alignment: 1,
+            loop_alignment: 1,
+        },
+    }
+}
+
+/// `DAGSEL_SEEDS` asks for a longer run.
+pub fn seed_count(usual: u64) -> u64 {
+    std::env::var("DAGSEL_SEEDS").map_or(usual, |count| count.parse().unwrap())
+}
+
+pub struct Random(u64);
+
+impl Random {
+    pub fn new(seed: u64) -> Self {
+        Self(seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) | 1)
+    }
+
+    pub fn below(&mut self, limit: usize) -> usize {
+        self.0 ^= self.0 << 13;
+        self.0 ^= self.0 >> 7;
+        self.0 ^= self.0 << 17;
+        (self.0 >> 20) as usize % limit
+    }
+
+    pub fn one_of<T: Copy>(&mut self, items: &[T]) -> T {
+        items[self.below(items.len())]
+    }
+
+    /// The successors in any graph whose blocks are all reachable by forward edges, irreducible ones included.
+    pub fn graph(&mut self, most_blocks: usize) -> Vec<Vec<u32>> {
+        let count = 1 + self.below(most_blocks);
+        let mut successors = vec![Vec::new(); count];
+        for block in 1..count {
+            let from = block - 1 - self.below(block.min(3));
+            successors[from].push(block as u32);
+        }
+        let has_cycles = self.below(3) != 0;
+        for (from, list) in (0..).zip(&mut successors) {
+            for _ in 0..self.below(3) {
+                let to = self.below(count) as u32;
+                if to != 0 && (has_cycles || to > from) && !list.contains(&to) {
+                    list.push(to);
+                }
+            }
+        }
+        successors
+    }
+}
