@@ -1,11 +1,9 @@
 //! The way in: options, then a file or a text.
 
-use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
-use std::thread;
 
 use crate::eval::Evaluator;
-use crate::syntax::{Input, deep_thread, parse, preprocess};
+use crate::syntax::{Input, on_deep_stack, parse, preprocess};
 use crate::{Diagnostic, Errors, Records, Severity, SourceMap};
 
 /// Reads TableGen. One loader can load many files, each on its own.
@@ -51,14 +49,10 @@ impl Loader {
         self.run(Input::Text { name, text })
     }
 
-    /// Evaluation recurses as deep as the limits allow, so it cannot borrow the caller's stack.
     fn run(&self, input: Input<'_>) -> Result<Records, Errors> {
-        thread::scope(|scope| match deep_thread().spawn_scoped(scope, || self.evaluate(input)) {
-            Ok(thread) => thread.join().unwrap_or_else(|panic| resume_unwind(panic)),
-            Err(cause) => Err(Errors {
-                sources: SourceMap::default(),
-                diagnostics: vec![Diagnostic::error(format!("cannot start a thread: {cause}"))],
-            }),
+        on_deep_stack(|| self.evaluate(input)).unwrap_or_else(|cause| {
+            let diagnostics = vec![Diagnostic::error(format!("cannot start a thread: {cause}"))];
+            Err(Errors { sources: SourceMap::default(), diagnostics })
         })
     }
 

@@ -46,6 +46,17 @@ fn nesting_below_the_limit_works() {
 }
 
 #[test]
+fn the_deepest_value_prints_on_an_ordinary_stack() {
+    let depth = limits::VALUE_DEPTH;
+    let source = format!("def a {{ list<dag> Deep = [!foldl((?), !range({}), inner, i, (? inner))]; }}", depth - 1);
+    let records = Loader::new().load_text("deep.td", &source).unwrap();
+    let mut json = Vec::new();
+    records.write_json(&mut json).unwrap();
+    assert_eq!(String::from_utf8(json).unwrap().matches(r#""kind":"dag""#).count(), depth);
+    assert_eq!(records.def("a").unwrap().get("Deep").unwrap().to_string().matches('(').count(), depth);
+}
+
+#[test]
 fn recursion_ends_or_is_refused() {
     let sum = "class Sum<int n> { int Value = !if(n, !add(n, Sum<!sub(n, 1)>.Value), 0); }";
     let records = Loader::new().load_text("sum.td", &format!("{sum} def a : Sum<2000>;")).unwrap();
@@ -113,11 +124,11 @@ const SAMPLES: &[&str] = &[
     include_str!("language/preprocessor.td"),
     include_str!("language/statements.td"),
 ];
-const DAMAGE: &[&str] = &["", "?", "#", "#{0}", "[0]", "{1}", ".x", "<>", "=", "...", ":$a", ",", ";", "\"", "é", "-1"];
+const SLIPS: &[&str] = &["", "?", "#", "#{0}", "[0]", "{1}", ".x", "<>", "=", "...", ":$a", ",", ";", "\"", "é", "-1"];
 
 proptest! {
     #[test]
-    fn damage_is_accepted_or_located(sample in select(SAMPLES), at: Index, cut in 0..4_usize, new in select(DAMAGE)) {
+    fn damage_is_accepted_or_located(sample in select(SAMPLES), at: Index, cut in 0..4_usize, new in select(SLIPS)) {
         let start = sample.floor_char_boundary(at.index(sample.len()));
         let damaged = [&sample[..start], new, &sample[sample.ceil_char_boundary(start + cut)..]].concat();
         match Loader::new().load_text("damaged.td", &damaged) {

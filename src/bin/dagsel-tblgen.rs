@@ -144,13 +144,13 @@ fn dependency_rule(options: &Options, records: &Records) -> String {
 
 /// Replaces a regular file in one step, so that a failure leaves no part of the output behind.
 fn write_file(path: &Path, only_if_changed: bool, write: impl FnOnce(&mut Output<'_>) -> io::Result<()>) -> Outcome {
-    let stream = |sink: &mut dyn Write| {
+    let stream = |sink: &mut Sink| {
         let mut out = BufWriter::with_capacity(1 << 16, sink);
         write(&mut out).and_then(|()| out.flush())
     };
     let written = if is_standard(path) {
         // A reader such as `head` may leave early.
-        stream(&mut io::stdout().lock())
+        stream(&mut io::stdout())
             .or_else(|cause| if cause.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(cause) })
     } else if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
         File::create(path).and_then(|mut device| stream(&mut device))
@@ -160,13 +160,10 @@ fn write_file(path: &Path, only_if_changed: bool, write: impl FnOnce(&mut Output
     written.map_err(|cause| format!("cannot write `{}`: {cause}", path.display()).into())
 }
 
-type Output<'a> = BufWriter<&'a mut dyn Write>;
+type Sink = dyn Write + Send;
+type Output<'a> = BufWriter<&'a mut Sink>;
 
-fn replace_file(
-    path: &Path,
-    only_if_changed: bool,
-    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> io::Result<()> {
+fn replace_file(path: &Path, only_if_changed: bool, write: impl FnOnce(&mut Sink) -> io::Result<()>) -> io::Result<()> {
     let directory = path.parent().unwrap_or(Path::new("."));
     // Made by `create_new`, the file gets the usual permissions, not those of a temporary one.
     let mut fresh = tempfile::Builder::new().make_in(directory, |name| File::create_new(name))?;

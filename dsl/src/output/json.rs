@@ -11,17 +11,18 @@ use serde_json::ser::{CharEscape, CompactFormatter, Formatter};
 use super::sorted_by_name;
 use crate::Records;
 use crate::model::{Kind, RecordId, Role, Store, Val};
+use crate::syntax::on_deep_stack;
 
 impl Records {
     /// Writes every def as `llvm-tblgen --dump-json` does.
-    pub fn write_json(&self, out: impl Write) -> io::Result<()> {
+    pub fn write_json(&self, out: impl Write + Send) -> io::Result<()> {
         let store = &self.store;
         let defs = sorted_by_name(store, store.defs.iter().copied());
         let mut root: BTreeMap<_, _> = defs.iter().map(|&def| (store.record_name(def), Member::Def(def))).collect();
         root.insert(b"!instanceof", Member::Instances(&defs));
         root.entry(b"!tablegen_json_version").or_insert(Member::Value(Val::TRUE));
         let mut writer = Writer { records: self, store, out };
-        writer.object(root, Writer::member)?;
+        on_deep_stack(|| writer.object(root, Writer::member))??;
         writer.put("\n")
     }
 }

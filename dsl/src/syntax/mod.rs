@@ -4,7 +4,9 @@
 mod preprocess;
 mod tree;
 
+use std::io;
 use std::ops::ControlFlow;
+use std::panic::resume_unwind;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
@@ -24,8 +26,15 @@ const BATCH_BYTES: usize = 8 << 10;
 const MOST_HELPERS: usize = 3;
 
 /// A thread with room for the deepest input that the limits let through, in an unoptimised build.
-pub(crate) fn deep_thread() -> thread::Builder {
+fn deep_thread() -> thread::Builder {
     thread::Builder::new().stack_size(128 << 20)
+}
+
+/// Runs `work` on a [`deep_thread`], because the caller's stack may be small.
+pub(crate) fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> io::Result<T> {
+    thread::scope(|scope| {
+        Ok(deep_thread().spawn_scoped(scope, work)?.join().unwrap_or_else(|panic| resume_unwind(panic)))
+    })
 }
 
 /// Hands `consume` the statements in order, up to the first syntax error, and returns all syntax errors.
