@@ -1,0 +1,1 @@
+class Shape<int sides> { int Sides = sides; }

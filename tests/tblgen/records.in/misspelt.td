@@ -1,0 +1,2 @@
+include "dagsel/prelude.td"
+def r0 : Regster<"r0">;

@@ -1,0 +1,1 @@
+include "dagsel/prelude.td"

@@ -1,0 +1,2 @@
+class Idle<int unused>;
+dump "two is " # !add(1, 1);
