@@ -1,1 +1,99 @@
-//! A retargetable compiler back end.
+//! A retargetable compiler back end: LLVM IR in, assembly or objects out.
+//!
+//! ```
+//! let source = "define i32 @twice(i32 %x) {\n  %sum = add i32 %x, %x\n  ret i32 %sum\n}";
+//! let options = dagsel::Options { triple: Some("x86_64-linux-gnu".into()), ..Default::default() };
+//! let output = dagsel::compile(source.as_bytes(), &options)?;
+//! assert!(String::from_utf8_lossy(&output.bytes).contains("twice:"));
+//!
+//! let broken = b"define void @f() {\n  ret i32 0\n}";
+//! let error = dagsel::compile(broken, &options).unwrap_err();
+//! assert_eq!(error.position(broken).map(|position| position.line), Some(2));
+//! # Ok::<(), dagsel::Error>(())
+//! ```
+
+mod targets;
+
+pub use dagsel_backend::emit::Format;
+pub use dagsel_backend::error::{Error, Position, Result};
+pub use dagsel_backend::report::{Phase, Report};
+
+use dagsel_backend::pipeline::{self, Settings};
+use dagsel_backend::{emit, read};
+
+/// How to compile. The default is what the command does with no options.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// False for `-O0`, and true for all other levels.
+    pub optimize: bool,
+    /// Stands in for the module's own triple. If neither has one, that of this machine is used.
+    pub triple: Option<String>,
+    /// Stands in for each function's `target-cpu`.
+    pub processor: Option<String>,
+    /// Such as `+popcnt,-sse4.1`. It applies after each function's `target-features`.
+    pub features: String,
+    pub abi: Option<String>,
+    pub position_independent: bool,
+    pub format: Format,
+    pub function_sections: bool,
+    pub data_sections: bool,
+    /// The most threads; 0 for one on each core. The output does not depend on it.
+    pub threads: usize,
+    /// Whether to check the DAG after each phase, and the register allocation.
+    pub verify: bool,
+    /// Whether [`Report::time`] is filled in.
+    pub time_phases: bool,
+    /// The phases after which [`Report::listing`] shows each function.
+    pub print_after: Vec<Phase>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            optimize: true,
+            triple: None,
+            processor: None,
+            features: String::new(),
+            abi: None,
+            position_independent: false,
+            format: Format::Assembly,
+            function_sections: false,
+            data_sections: false,
+            threads: 0,
+            verify: false,
+            time_phases: false,
+            print_after: Vec::new(),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Output {
+    /// The assembly or the object.
+    pub bytes: Vec<u8>,
+    pub report: Report,
+}
+
+/// Compiles a module of LLVM's text IR.
+pub fn compile(source: &[u8], options: &Options) -> Result<Output> {
+    let triple = options.triple.as_deref().or_else(|| read::triple(source));
+    let description = triple.map_or_else(|| targets::find(&target_lexicon::HOST.to_string()), targets::find)?;
+    let &Options { format, position_independent, function_sections, data_sections, .. } = options;
+    let settings = Settings {
+        optimize: options.optimize,
+        processor: options.processor.as_deref(),
+        features: &options.features,
+        abi: options.abi.as_deref(),
+        emit: emit::Options { format, position_independent, function_sections, data_sections },
+        threads: options.threads,
+        verify: options.verify,
+        time_phases: options.time_phases,
+        print_after: &options.print_after,
+    };
+    pipeline::compile(description, source, &settings).map(|(bytes, report)| Output { bytes, report })
+}
+
+/// The name and a summary of each target in this build.
+pub fn targets() -> impl Iterator<Item = (&'static str, &'static str)> {
+    targets::ALL.iter().map(|description| (description.target.name, description.summary))
+}

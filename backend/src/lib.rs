@@ -1,16 +1,27 @@
-//! The target-independent pipeline.
+//! The target-independent pipeline. [`pipeline`] shows it whole.
 
-pub mod dag;
+pub mod read;
+
+pub mod build;
+pub mod combine;
+pub mod legalize;
+pub mod select;
+
 pub mod emit;
 pub mod frame;
 pub mod layout;
-pub mod mir;
-pub mod read;
 pub mod regalloc;
-pub mod target;
 
 pub mod cfg;
+pub mod dag;
+pub mod description;
 pub mod error;
 pub mod ir;
+pub mod matcher;
+pub mod mir;
+pub mod pipeline;
+pub mod report;
+mod subtarget;
+pub mod target;
 
 pub use error::{Error, Result};

@@ -72,10 +72,10 @@ def fp_to_uint_by_signed : Expand<(fp_to_uint $x), (rust [{ floats::to_unsigned(
                            Building<[fp_to_sint, fsub, setolt, select, xor]>;
 def uint_to_fp_by_signed : Expand<(uint_to_fp $x), (rust [{ floats::from_unsigned(dag, root) }])>,
                            Building<[sint_to_fp, fadd, setlt, select, srl, and, or]>;
-def fpimm_by_load : Expand<(fpimm), (rust [{ Some(dag.load_constant(root)) }])>, Building<[load]>;
 
 class ShiftOfSplat<SDNode shift, SDNode lanes>
-  : Expand<(shift $v, (splat imm:$n)), (lanes $v, [{ n & i64::from(bits - 1) }])>, IfLegal<[lanes]>;
+  : Expand<(shift $v, wide_imm:$n), (lanes $v, [{ dag.splat_value(n).unwrap_or(0) & i64::from(bits - 1) }])>,
+    If<[{ dag.splat_value(n).is_some() }]>, IfLegal<[lanes]>;
 def shl_of_splat : ShiftOfSplat<shl, shl_lanes>;
 def srl_of_splat : ShiftOfSplat<srl, srl_lanes>;
 def sra_of_splat : ShiftOfSplat<sra, sra_lanes>;

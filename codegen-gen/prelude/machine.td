@@ -163,6 +163,8 @@ class Target<string name> {
   string Description = "";
   // The first word of each triple that means this target.
   list<string> Architectures = [name];
+  // As `-target-abi` names it.
+  string Abi = "default";
   string DataLayout;
   ValueType PointerType;
   bit BigEndian = false;

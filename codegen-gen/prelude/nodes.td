@@ -15,7 +15,10 @@ def SDNPInnerType   : SDNodeProperty;
 // The pipeline deals with it, so it needs no pattern.
 def SDNPStructural  : SDNodeProperty;
 
-class SDNode<SDTypeProfile profile, list<SDNodeProperty> properties = []> {
+// What can head a pattern: a node, a narrow node or a fragment.
+class SDPatternOperator;
+
+class SDNode<SDTypeProfile profile, list<SDNodeProperty> properties = []> : SDPatternOperator {
   SDTypeProfile Profile = profile;
   list<SDNodeProperty> Properties = properties;
   // The operands that are always constants.
@@ -26,7 +29,7 @@ class SDNode<SDTypeProfile profile, list<SDNodeProperty> properties = []> {
 }
 
 // An operation together with its inner type.
-class Narrow<SDNode node, ValueType type> {
+class Narrow<SDNode node, ValueType type> : SDPatternOperator {
   SDNode Node = node;
   ValueType InnerType = type;
 }
@@ -51,7 +54,7 @@ class SDTConvert<list<SDTypeConstraint> constraints>
 
 // Leaves.
 def imm        : SDNode<SDTIntLeaf, [SDNPLeaf]>;                 // At most 64 bits wide.
-def wide_imm   : SDNode<SDTLeaf, [SDNPLeaf, SDNPStructural]>;    // Any wider scalar.
+def wide_imm   : SDNode<SDTLeaf, [SDNPLeaf, SDNPStructural]>;    // Any wider scalar, or a vector.
 def fpimm      : SDNode<SDTFPLeaf, [SDNPLeaf]>;                  // To guards, its bits as an integer.
 def undef      : SDNode<SDTLeaf, [SDNPLeaf, SDNPStructural]>;
 def symbol     : SDNode<SDTPtrLeaf, [SDNPLeaf]>;                 // An address within this linked module.
@@ -61,6 +64,8 @@ def bb         : SDNode<SDTypeProfile<1, 0, [SDTCisVT<0, Void>]>, [SDNPLeaf, SDN
 def outgoing_bytes : SDNode<SDTPtrLeaf, [SDNPLeaf, SDNPStructural]>;
 
 // Structure.
+def removed     : SDNode<SDTNone, [SDNPStructural]>;
+def replaced    : SDNode<SDTNone, [SDNPStructural]>;
 def phi         : SDNode<SDTLeaf, [SDNPStructural]>;
 def entry       : SDNode<SDTNone, [SDNPStructural, SDNPSideEffect]>;
 def result      : SDNode<SDTUnaryOp, [SDNPStructural]>;          // One result of a call or of the entry.
@@ -154,8 +159,6 @@ def splat        : SDNode<SDTypeProfile<1, 1, [SDTCisVec<0>, SDTCisEltOfVec<1, 0
 def scalar_to_vector : SDNode<SDTypeProfile<1, 1, [SDTCisVec<0>, SDTCisEltOfVec<1, 0>]>>;
 let ConstantOperands = [1] in
 def extractelt : SDNode<SDTypeProfile<1, 2, [SDTCisVec<1>, SDTCisEltOfVec<0, 1>, SDTCisPtrTy<2>], [1]>>;
-let ConstantOperands = [2] in
-def insertelt : SDNode<SDTypeProfile<1, 3, [SDTCisVec<0>, SDTCisSameAs<0, 1>, SDTCisEltOfVec<2, 0>, SDTCisPtrTy<3>]>>;
 // The first halves of two vectors, their lanes taken in turn.
 def interleave_low : SDNode<SDTypeProfile<1, 2, [SDTCisVec<0>, SDTCisSameAs<0, 1>, SDTCisSameAs<0, 2>]>>;
 // All lanes shifted by one constant.

@@ -90,7 +90,7 @@ def disjoint : NodeFlag;
 def nneg     : NodeFlag;
 
 // A guard here sees the fragment's own node as `node`.
-class PatFrags<dag operands, list<dag> fragments, code test = [{}]> {
+class PatFrags<dag operands, list<dag> fragments, code test = [{}]> : SDPatternOperator {
   dag Operands = operands;
   list<dag> Fragments = fragments;
   code Test = test;

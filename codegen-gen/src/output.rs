@@ -76,10 +76,11 @@ pub fn target(records: &Records, errors: &mut Errors) -> Option<[TokenStream; 1]
     });
     let identity = errors.only(records, "Target", |record| {
         let architectures = record.list("Architectures", |value| value.as_str())?;
-        let (summary, data_layout) = (record.text("Description")?, record.text("DataLayout")?);
+        let (summary, abi, data_layout) =
+            (record.text("Description")?, record.text("Abi")?, record.text("DataLayout")?);
         let (processor, unaligned) = (record.def("DefaultProcessor")?.text("Name")?, record.flag("UnalignedAccess")?);
         Ok(quote! {
-            summary: #summary, architectures: &[#(#architectures),*], data_layout: #data_layout,
+            summary: #summary, architectures: &[#(#architectures),*], abi: #abi, data_layout: #data_layout,
             default_processor: #processor, unaligned_access: #unaligned
         })
     })?;

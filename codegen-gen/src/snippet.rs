@@ -91,7 +91,7 @@ impl<'a> Snippets<'a> {
             let stem = Path::new(place.file).file_stem().unwrap_or_default().to_string_lossy();
             let stem = stem.to_ascii_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "");
             let name = format_ident!("code{}_in_{stem}_td_line_{}", self.functions.len(), place.line);
-            self.functions.push(quote!(#[allow(unused_variables)] fn #name #definition));
+            self.functions.push(quote!(#[allow(unused_variables, clippy::let_and_return)] fn #name #definition));
             name
         });
         name.clone()

@@ -1,18 +1,15 @@
 //! `dagsel-tblgen`: TableGen to records or to a selector, with the options of llvm-tblgen.
 
+mod command;
+
 use std::error::Error;
-use std::fs::{self, File};
-use std::io::{self, BufWriter, ErrorKind, Read, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{Args, CommandFactory, Parser};
+use clap::{Args, Parser};
+use command::{Outcome, is_standard, parse_options, write_file};
 use dagsel_dsl::{Loader, Records, Severity, limits};
-
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
-type Outcome = Result<(), Box<dyn Error>>;
 
 /// Reads a TableGen file, and prints its records or the selector of the target that it describes.
 #[derive(Parser)]
@@ -80,19 +77,6 @@ fn main() -> ExitCode {
     ExitCode::FAILURE
 }
 
-/// Build files written for llvm-tblgen spell long options with one dash.
-fn parse_options() -> Options {
-    let mut command = Options::command();
-    command.build();
-    let is_long = |word: &str| command.get_arguments().any(|option| option.get_long() == Some(word));
-    Options::parse_from(std::env::args_os().map(|argument| {
-        match argument.to_str().and_then(|text| text.strip_prefix('-')) {
-            Some(word) if is_long(word) => format!("--{word}").into(),
-            _ => argument,
-        }
-    }))
-}
-
 fn run(options: &Options) -> Outcome {
     if options.depfile.is_some() && is_standard(&options.output) {
         return Err("-d needs -o, to name the file that depends on the includes".into());
@@ -118,10 +102,6 @@ fn run(options: &Options) -> Outcome {
     Ok(())
 }
 
-fn is_standard(path: &Path) -> bool {
-    path == Path::new("-")
-}
-
 fn load(options: &Options) -> Result<Records, Box<dyn Error>> {
     // A target includes files from its own folder, as it does in `cargo build`.
     let folder = options.file.parent().filter(|folder| !folder.as_os_str().is_empty());
@@ -140,37 +120,4 @@ fn dependency_rule(options: &Options, records: &Records) -> String {
     let mut included: Vec<_> = records.files().filter(|&file| file != options.file).map(escaped).collect();
     included.sort();
     format!("{}:{}\n", escaped(&options.output), included.iter().map(|file| format!(" {file}")).collect::<String>())
-}
-
-/// Replaces a regular file in one step, so that a failure leaves no part of the output behind.
-fn write_file(path: &Path, only_if_changed: bool, write: impl FnOnce(&mut Output<'_>) -> io::Result<()>) -> Outcome {
-    let stream = |sink: &mut Sink| {
-        let mut out = BufWriter::with_capacity(1 << 16, sink);
-        write(&mut out).and_then(|()| out.flush())
-    };
-    let written = if is_standard(path) {
-        // A reader such as `head` may leave early.
-        stream(&mut io::stdout())
-            .or_else(|cause| if cause.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(cause) })
-    } else if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
-        File::create(path).and_then(|mut device| stream(&mut device))
-    } else {
-        replace_file(&fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()), only_if_changed, stream)
-    };
-    written.map_err(|cause| format!("cannot write `{}`: {cause}", path.display()).into())
-}
-
-type Sink = dyn Write + Send;
-type Output<'a> = BufWriter<&'a mut Sink>;
-
-fn replace_file(path: &Path, only_if_changed: bool, write: impl FnOnce(&mut Sink) -> io::Result<()>) -> io::Result<()> {
-    let directory = path.parent().unwrap_or(Path::new("."));
-    // Made by `create_new`, the file gets the usual permissions, not those of a temporary one.
-    let mut fresh = tempfile::Builder::new().make_in(directory, |name| File::create_new(name))?;
-    write(&mut fresh)?;
-    if only_if_changed && fs::read(path).ok() == Some(fs::read(fresh.path())?) {
-        return Ok(());
-    }
-    fresh.persist(path)?;
-    Ok(())
 }

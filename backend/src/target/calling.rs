@@ -38,6 +38,10 @@ impl Marks {
     /// The first of several parts of one integer.
     pub const SPLIT: Self = Self(1 << 4);
     pub const VARIADIC: Self = Self(1 << 5);
+
+    pub const fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
 }
 
 #[derive(Debug)]

@@ -47,7 +47,7 @@ impl<'a> Machine<'a> {
             let (bytes, alignment) = (number(action.int::<u32>("Bytes")?), number(action.int::<u32>("Alignment")?));
             quote!(Place::Stack { bytes: #bytes, alignment: #alignment })
         };
-        Ok(quote!(Assignment { types: #types, marks: Marks(0 #(| Marks::#marks.0)*), place: #place }))
+        Ok(quote!(Assignment { types: #types, marks: Marks(0) #(.union(Marks::#marks))*, place: #place }))
     }
 
     fn var_args(&self, model: &Model<'a>, record: Record<'a>) -> Result<TokenStream> {

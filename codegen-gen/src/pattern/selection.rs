@@ -395,14 +395,14 @@ impl<'a> Outcome<'a> for Emitter<'_, '_, 'a> {
     type Typed = Vec<Step<'a>>;
 
     fn infer(&mut self, inference: &mut Inference<'_, 'a>, source: &Tree<'a>) -> Result<Self::Typed> {
-        let flags = self.selector.model.types.named("Flags");
+        let special = self.selector.model.types.filter(|ty| ty.is_special());
         let variable = if self.record.is_a("Pat") {
             self.register(inference, self.record.dag("Result")?, true)?
         } else {
             self.itself(inference, source.span)?
         };
-        // An instruction may be there for its flags alone, whatever else it gives.
-        if inference.types(source.variable) != flags {
+        // An instruction may be there for its flags or its effect alone, whatever else it gives.
+        if inference.types(source.variable).or(special) != special {
             inference.unify(source.variable, variable, source.span)?;
         }
         Ok(std::mem::take(&mut self.steps))

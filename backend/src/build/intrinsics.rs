@@ -1,0 +1,258 @@
+//! The generic intrinsics. The reader does not check a declaration against its name, so each use is checked here.
+
+use super::memory::{copy_memory, fill_memory};
+use super::{Lowering, unsupported};
+use crate::dag::{Access, Node, Op, Parts, Ty, Value, op};
+use crate::ir::{Align, Call, Type};
+use crate::{Error, Result};
+
+#[derive(Clone, Copy)]
+enum Intrinsic {
+    /// A hint, or debug information.
+    Ignored,
+    /// Gives its first argument.
+    Identity,
+    Constant(i64),
+    /// An operation on so many values of the result's type. Any further argument is a hint.
+    Integer(Op, usize),
+    Float(Op, usize),
+    /// Counting zeros: in general, and if the argument is not zero.
+    Count(Op, Op),
+    /// The operation, and the one that says whether it overflows.
+    Overflow(Op, Op),
+    /// The comparisons for "greater" and "less".
+    ThreeWay(Op, Op),
+    Reduce(Op),
+    Effect(Op),
+    Copy(&'static str),
+    Fill,
+    ObjectSize,
+    LoadRelative,
+    StackSave,
+    StackRestore,
+    VaStart,
+    VaCopy,
+}
+
+fn by_name(name: &[u8]) -> Option<Intrinsic> {
+    use Intrinsic::*;
+    Some(match name {
+        b"lifetime.start" | b"lifetime.end" | b"assume" | b"donothing" | b"sideeffect" | b"va_end" => Ignored,
+        b"experimental.noalias.scope.decl" | b"invariant.end" | b"prefetch" | b"var.annotation" => Ignored,
+        b"fake.use" | b"pseudoprobe" => Ignored,
+        b"expect" | b"annotation" | b"ptr.annotation" | b"launder.invariant.group" | b"strip.invariant.group" => {
+            Identity
+        }
+        b"ssa.copy" | b"threadlocal.address" | b"arithmetic.fence" => Identity,
+        b"is.constant" | b"invariant.start" => Constant(0),
+        b"allow.runtime.check" | b"allow.ubsan.check" => Constant(1),
+        b"memcpy" => Copy("memcpy"),
+        b"memmove" => Copy("memmove"),
+        b"memset" => Fill,
+        b"smin" => Integer(op::SMIN, 2),
+        b"smax" => Integer(op::SMAX, 2),
+        b"umin" => Integer(op::UMIN, 2),
+        b"umax" => Integer(op::UMAX, 2),
+        b"abs" => Integer(op::ABS, 1),
+        b"ctpop" => Integer(op::CTPOP, 1),
+        b"bswap" => Integer(op::BSWAP, 1),
+        b"bitreverse" => Integer(op::BITREVERSE, 1),
+        b"fshl" => Integer(op::FSHL, 3),
+        b"fshr" => Integer(op::FSHR, 3),
+        b"sadd.sat" => Integer(op::SADDSAT, 2),
+        b"uadd.sat" => Integer(op::UADDSAT, 2),
+        b"ssub.sat" => Integer(op::SSUBSAT, 2),
+        b"usub.sat" => Integer(op::USUBSAT, 2),
+        b"sshl.sat" => Integer(op::SSHLSAT, 2),
+        b"ushl.sat" => Integer(op::USHLSAT, 2),
+        b"ptrmask" => Integer(op::AND, 2),
+        b"ctlz" => Count(op::CTLZ, op::CTLZ_ZERO_UNDEF),
+        b"cttz" => Count(op::CTTZ, op::CTTZ_ZERO_UNDEF),
+        b"sadd.with.overflow" => Overflow(op::ADD, op::SADDO),
+        b"uadd.with.overflow" => Overflow(op::ADD, op::UADDO),
+        b"ssub.with.overflow" => Overflow(op::SUB, op::SSUBO),
+        b"usub.with.overflow" => Overflow(op::SUB, op::SETULT),
+        b"smul.with.overflow" => Overflow(op::MUL, op::SMULO),
+        b"umul.with.overflow" => Overflow(op::MUL, op::UMULO),
+        b"scmp" => ThreeWay(op::SETGT, op::SETLT),
+        b"ucmp" => ThreeWay(op::SETUGT, op::SETULT),
+        b"fabs" => Float(op::FABS, 1),
+        b"sqrt" => Float(op::FSQRT, 1),
+        b"floor" => Float(op::FFLOOR, 1),
+        b"ceil" => Float(op::FCEIL, 1),
+        b"trunc" => Float(op::FTRUNC, 1),
+        b"rint" => Float(op::FRINT, 1),
+        b"nearbyint" => Float(op::FNEARBYINT, 1),
+        b"round" => Float(op::FROUND, 1),
+        b"roundeven" => Float(op::FROUNDEVEN, 1),
+        b"sin" => Float(op::FSIN, 1),
+        b"cos" => Float(op::FCOS, 1),
+        b"tan" => Float(op::FTAN, 1),
+        b"exp" => Float(op::FEXP, 1),
+        b"exp2" => Float(op::FEXP2, 1),
+        b"exp10" => Float(op::FEXP10, 1),
+        b"log" => Float(op::FLOG, 1),
+        b"log2" => Float(op::FLOG2, 1),
+        b"log10" => Float(op::FLOG10, 1),
+        b"pow" => Float(op::FPOW, 2),
+        b"minnum" => Float(op::FMINNUM, 2),
+        b"maxnum" => Float(op::FMAXNUM, 2),
+        b"minimum" => Float(op::FMINIMUM, 2),
+        b"maximum" => Float(op::FMAXIMUM, 2),
+        b"copysign" => Float(op::FCOPYSIGN, 2),
+        b"fma" => Float(op::FMA, 3),
+        b"fmuladd" => Float(op::FMULADD, 3),
+        b"vector.reduce.add" => Reduce(op::ADD),
+        b"vector.reduce.mul" => Reduce(op::MUL),
+        b"vector.reduce.and" => Reduce(op::AND),
+        b"vector.reduce.or" => Reduce(op::OR),
+        b"vector.reduce.xor" => Reduce(op::XOR),
+        b"vector.reduce.smin" => Reduce(op::SMIN),
+        b"vector.reduce.smax" => Reduce(op::SMAX),
+        b"vector.reduce.umin" => Reduce(op::UMIN),
+        b"vector.reduce.umax" => Reduce(op::UMAX),
+        b"vector.reduce.fadd" => Reduce(op::FADD),
+        b"vector.reduce.fmul" => Reduce(op::FMUL),
+        b"vector.reduce.fmin" => Reduce(op::FMINNUM),
+        b"vector.reduce.fmax" => Reduce(op::FMAXNUM),
+        b"vector.reduce.fminimum" => Reduce(op::FMINIMUM),
+        b"vector.reduce.fmaximum" => Reduce(op::FMAXIMUM),
+        b"trap" | b"ubsantrap" => Effect(op::TRAP),
+        b"debugtrap" => Effect(op::DEBUGTRAP),
+        b"objectsize" => ObjectSize,
+        b"load.relative" => LoadRelative,
+        b"stacksave" => StackSave,
+        b"stackrestore" => StackRestore,
+        b"va_start" => VaStart,
+        b"va_copy" => VaCopy,
+        _ => return None,
+    })
+}
+
+/// Finds the intrinsic whose name, followed by the types that it is used at, is `name`.
+fn find(name: &[u8]) -> Option<Intrinsic> {
+    let is_type =
+        |word: &&[u8]| word.len() > 1 && b"ivfp".contains(&word[0]) && word[1].is_ascii_digit() || *word == b"bf16";
+    let types: usize = name.rsplit(|&byte| byte == b'.').take_while(is_type).map(|word| word.len() + 1).sum();
+    match &name[..name.len().saturating_sub(types)] {
+        debug if debug.starts_with(b"dbg.") => Some(Intrinsic::Ignored),
+        b"expect.with.probability" => Some(Intrinsic::Identity),
+        base => by_name(base),
+    }
+}
+
+impl Lowering<'_> {
+    pub(super) fn intrinsic(&mut self, name: &[u8], call: &Call, ty: Type) -> Result<Value> {
+        let shown = || String::from_utf8_lossy(name);
+        let intrinsic = match find(name) {
+            None => return unsupported(format_args!("the intrinsic `llvm.{}`", shown())),
+            Some(Intrinsic::Ignored) if ty.is_void() => return Ok(Value::NONE),
+            Some(intrinsic) => intrinsic,
+        };
+        let mut arguments = Parts::new();
+        for arg in &self.body[call.args] {
+            arguments.extend(self.leaves(arg.value)?);
+        }
+        let results = self.leaf_types(ty)?;
+        let made = self.lower_intrinsic(intrinsic, call, &arguments, &results)?;
+        match made.filter(|made| made.iter().map(|&value| self.dag.ty(value)).eq(results.iter().copied())) {
+            Some(leaves) => Ok(self.gather(ty, &leaves)),
+            None => Err(Error::new(format!("`llvm.{}` is declared with the wrong types", shown()))),
+        }
+    }
+
+    /// `None` if the arguments are not what the intrinsic takes.
+    fn lower_intrinsic(
+        &mut self,
+        intrinsic: Intrinsic,
+        call: &Call,
+        arguments: &[Value],
+        results: &[Ty],
+    ) -> Result<Option<Parts>> {
+        use Intrinsic::*;
+        let (dag, result) = (&mut *self.dag, results.first().copied().unwrap_or(Ty::VOID));
+        let types: smallvec::SmallVec<[Ty; 4]> = arguments.iter().map(|&argument| dag.ty(argument)).collect();
+        let are_alike = |count: usize| types.len() >= count && types[..count].iter().all(|&ty| ty == types[0]);
+        let are_pointers = |count: usize| are_alike(count) && types[0] == dag.pointer_type();
+        let is_set = |flag: Value| dag.constant_value(flag).is_some_and(|flag| flag != 0);
+        let access = |count: usize, volatile: Value| {
+            let aligns = self.body[call.args].iter().take(count).map(|arg| arg.attrs.align.unwrap_or(Align::ONE));
+            Access { volatile: is_set(volatile), ..Access::aligned(aligns.min().unwrap_or(Align::ONE)) }
+        };
+        let nothing = |()| Some(Parts::new());
+        let value = match (intrinsic, arguments) {
+            (Identity, &[value, ..]) => value,
+            (Constant(number), _) if result.is_integer() => dag.constant(result, number),
+            (ObjectSize, &[_, least, ..]) if result.is_integer() => dag.constant(result, i64::from(is_set(least)) - 1),
+            (Integer(op::BSWAP, _), _) if !result.bits().is_multiple_of(16) => return Ok(None),
+            (Integer(op, count), _) if are_alike(count) && types[0].is_integer() => {
+                dag.node(op, types[0], &arguments[..count])
+            }
+            (Float(op, count), _) if are_alike(count) && !types[0].is_integer() => {
+                dag.node(op, types[0], &arguments[..count])
+            }
+            (Count(general, of_nonzero), &[value, is_nonzero]) if types[0].is_integer() => {
+                dag.unary(if is_set(is_nonzero) { of_nonzero } else { general }, value)
+            }
+            (Overflow(op, test), &[a, b]) if are_alike(2) && types[0].is_integer() => {
+                return Ok(Some(Parts::from_slice(&[dag.binary(op, a, b), dag.compare(test, a, b)])));
+            }
+            (ThreeWay(greater, less), &[a, b]) if are_alike(2) && types[0].is_integer() && result.is_integer() => {
+                let [greater, less] = [greater, less].map(|test| {
+                    let holds = dag.compare(test, a, b);
+                    dag.resize(op::ZEXT, holds, types[0].with_element(result.element()))
+                });
+                dag.binary(op::SUB, greater, less)
+            }
+            (Reduce(op), [start @ .., vector]) if fits_reduction(op, &types) => {
+                let lanes = start.iter().copied().chain(dag.extract_lanes(*vector));
+                lanes.reduce(|sum, lane| dag.binary(op, sum, lane)).unwrap_or(*vector)
+            }
+            (LoadRelative, &[table, offset]) if are_pointers(1) && types[1].is_small_integer() => {
+                let offset = dag.resize(op::SEXT, offset, types[0]);
+                let entry = dag.binary(op::ADD, table, offset);
+                let distance = dag.load(Ty::I32, entry, 0, Access::aligned(Align::covering(4)));
+                let distance = dag.resize(op::SEXT, distance, types[0]);
+                dag.binary(op::ADD, distance, table)
+            }
+            (Copy(routine), &[to, from, length, volatile]) if are_pointers(2) && types[2].is_small_integer() => {
+                let access = access(2, volatile);
+                return copy_memory(dag, routine, [to, from, length], access).map(nothing);
+            }
+            (Fill, &[to, byte, length, volatile])
+                if are_pointers(1) && types[1] == Ty::I8 && types[2].is_small_integer() =>
+            {
+                let access = access(1, volatile);
+                return fill_memory(dag, [to, byte, length], access).map(nothing);
+            }
+            (Effect(op), _) => {
+                dag.push(Node::new(op, Ty::VOID, &[]));
+                return Ok(nothing(()));
+            }
+            (StackSave, []) => self.stack_pointer(),
+            (StackRestore, &[saved]) if are_pointers(1) => {
+                self.set_stack_pointer(saved);
+                return Ok(nothing(()));
+            }
+            (VaStart, &[list]) if are_pointers(1) => return self.va_start(list).map(nothing),
+            (VaCopy, &[to, from]) if are_pointers(2) => return self.va_copy(to, from).map(nothing),
+            _ => return Ok(None),
+        };
+        Ok(Some(Parts::from_slice(&[value])))
+    }
+}
+
+/// Sums and products of floats start from a given value, and go in order.
+fn fits_reduction(op: Op, types: &[Ty]) -> bool {
+    match (op, types) {
+        (op::FADD | op::FMUL, &[start, vector]) => {
+            vector.is_vector() && !start.is_integer() && start == vector.element()
+        }
+        (op::FADD | op::FMUL, _) => false,
+        (op::FMINNUM | op::FMAXNUM | op::FMINIMUM | op::FMAXIMUM, &[vector]) => {
+            vector.is_vector() && !vector.is_integer()
+        }
+        (_, &[vector]) => vector.is_vector() && vector.is_integer(),
+        _ => false,
+    }
+}

@@ -1,0 +1,143 @@
+//! Builds the DAG from a function's IR.
+//!
+//! Pointers become integers, and an aggregate becomes its scalars and vectors. The DAG has blocks of its own, since
+//! switches, compound conditions and atomic updates need more than the IR has.
+
+mod atomics;
+mod blocks;
+mod branches;
+mod calls;
+mod frequency;
+mod instructions;
+mod intrinsics;
+mod memory;
+mod switch;
+mod values;
+mod varargs;
+
+pub(crate) use memory::copy_memory;
+
+use crate::dag::{Dag, Kind, Ty, Value};
+use crate::ir::{self, Body, FloatKind, GlobalId, Module, Type, TypeKind, Types};
+use crate::{Error, Result};
+use blocks::{Blocks, Label};
+
+/// Holds the buffers that are reused from function to function.
+#[derive(Default)]
+pub struct Builder {
+    /// By IR value. For an aggregate, where its leaves start in `leaves`.
+    values: Vec<Value>,
+    leaves: Vec<Value>,
+    /// By IR value, when optimising.
+    use_counts: Vec<u32>,
+    blocks: Blocks,
+    frequencies: frequency::Estimator,
+}
+
+/// The work on one function.
+struct Lowering<'a> {
+    dag: &'a mut Dag,
+    state: &'a mut Builder,
+    module: &'a Module<'a>,
+    body: &'a Body,
+    types: Types<'a>,
+    id: GlobalId,
+    function: &'a ir::Function<'a>,
+    /// The IR block in hand.
+    block: ir::Block,
+    /// Where the result goes, if it is returned in memory.
+    result_address: Option<Value>,
+    var_args: Option<varargs::Start>,
+    has_indirect_branch: bool,
+}
+
+impl Builder {
+    /// `dag` must have been reset.
+    pub fn run(&mut self, dag: &mut Dag, module: &Module<'_>, id: GlobalId, body: &Body) -> Result<()> {
+        let function = module.function(id).ok_or_else(|| Error::at(module[id].offset, "this is not a function"))?;
+        self.values.clear();
+        self.values.resize(body.value_count(), Value::NONE);
+        self.leaves.clear();
+        self.blocks.reset(body.block_count());
+        self.use_counts.clear();
+        if dag.optimize {
+            self.use_counts.resize(body.value_count(), 0);
+            for inst in body.all_insts() {
+                body.for_each_operand(&inst.kind, |operand| self.use_counts[operand.index()] += 1);
+            }
+        }
+        dag.source = module[id].offset;
+        let mut lowering = Lowering {
+            dag,
+            state: self,
+            module,
+            body,
+            types: body.types(module),
+            id,
+            function,
+            block: ir::Block::ENTRY,
+            result_address: None,
+            var_args: None,
+            has_indirect_branch: false,
+        };
+        lowering.all_blocks().map_err(|error| error.or_at(dag.source))?;
+        self.frequencies.run(dag, &self.blocks);
+        Ok(())
+    }
+}
+
+impl Lowering<'_> {
+    fn all_blocks(&mut self) -> Result<()> {
+        let body = self.body;
+        for &block in body.cfg().reverse_postorder() {
+            self.block = ir::Block::from_u32(block);
+            // A block that only returns is left out if tail calls have taken over all of its work.
+            if block != 0 && !self.is_reached(Label::from(self.block)) {
+                continue;
+            }
+            self.start_block(self.block.into());
+            if block == 0 {
+                self.receive_arguments()?;
+            }
+            let insts = body.insts(self.block);
+            for (position, inst) in insts.iter().enumerate() {
+                self.dag.source = inst.offset;
+                if self.tail_call(inst, &insts[position + 1..])? {
+                    break;
+                }
+                self.instruction(inst)?;
+            }
+        }
+        self.finish_blocks()
+    }
+
+    /// The type of a scalar or a vector.
+    #[inline]
+    fn ty(&self, ty: Type) -> Result<Ty> {
+        match ty {
+            Type::PTR => Ok(self.dag.pointer_type()),
+            Type::I32 => Ok(Ty::I32),
+            Type::I64 => Ok(Ty::I64),
+            _ => self.other_type(ty),
+        }
+    }
+
+    fn other_type(&self, ty: Type) -> Result<Ty> {
+        Ok(match ty.kind() {
+            TypeKind::Int(bits) if bits <= Ty::MAX_BITS => Ty::int(bits),
+            TypeKind::Float(FloatKind::BFloat) => Ty::BF16,
+            TypeKind::Float(FloatKind::PpcFp128) => Ty::PPCF128,
+            TypeKind::Float(kind) => Ty::new(Kind::Float, kind.bits(), 0),
+            TypeKind::Vector { element, lanes } if lanes <= Ty::MAX_LANES => self.ty(element)?.with_lanes(lanes),
+            TypeKind::Int(_) | TypeKind::Vector { .. } => {
+                let (bits, lanes) = (Ty::MAX_BITS, Ty::MAX_LANES);
+                return Err(Error::new(format!("{ty} is past the limits on values: {bits} bits and {lanes} lanes")));
+            }
+            _ => return unsupported(format_args!("a value of type {ty}")),
+        })
+    }
+}
+
+fn unsupported<T>(what: impl std::fmt::Display) -> Result<T> {
+    Err(Error::new(format!("{what} is not supported")))
+}

@@ -1,0 +1,69 @@
+//! Takes addresses apart, for the addressing modes of all targets.
+
+use super::{Dag, Flags, Value, op};
+
+/// `base + (index << shift) + offset`.
+#[derive(Clone, Copy, Debug)]
+pub struct Address {
+    pub base: Option<Value>,
+    pub index: Option<Value>,
+    pub shift: u32,
+    pub offset: i64,
+}
+
+impl Dag {
+    fn addends(&self, value: Value) -> Option<(Value, Value)> {
+        let node = &self[value];
+        (node.op == op::ADD || node.op == op::OR && node.flags.has(Flags::DISJOINT))
+            .then(|| (node.words[0], node.words[1]))
+    }
+
+    /// Peels constants off a sum, as long as the offset passes `fits`.
+    pub fn base_and_offset(&self, mut base: Value, mut offset: i64, fits: impl Fn(i64) -> bool) -> (Value, i64) {
+        for _ in 0..3 {
+            let Some((rest, constant)) = self.addends(base) else { break };
+            match self.constant_value(constant).and_then(|constant| offset.checked_add(constant)) {
+                Some(sum) if fits(sum) && !self.is_carried_around(base) => (base, offset) = (rest, sum),
+                _ => break,
+            }
+        }
+        (base, offset)
+    }
+
+    /// Whether `sum` is the next value of the phi that it adds to. Looking through it would keep both alive.
+    fn is_carried_around(&self, sum: Value) -> bool {
+        let phi = self.operand(sum, 0);
+        self[sum].uses > 1 && self.op(phi) == op::PHI && self.list(phi).iter().rev().take(4).any(|&input| input == sum)
+    }
+
+    /// Whether to compute `value` again as part of an instruction in the current block. Its operands then live longer.
+    fn is_worth_folding(&self, value: Value) -> bool {
+        let node = &self[value];
+        node.block == self.block || node.uses <= 2 && self.loops.depth(node.block) >= self.loops.depth(self.block)
+    }
+
+    fn scaled(&self, value: Value, most_shift: u32) -> Option<(Value, u32)> {
+        let is_shift = self.op(value) == op::SHL && self.is_worth_folding(value);
+        let shift = is_shift.then(|| self.constant_value(self.operand(value, 1)))??;
+        (1..=most_shift.into()).contains(&shift).then(|| (self.operand(value, 0), shift as u32))
+    }
+
+    /// A leaf among the terms becomes the base.
+    pub fn address(&self, value: Value, most_shift: u32, fits: impl Fn(i64) -> bool + Copy) -> Address {
+        let (rest, offset) = self.base_and_offset(value, 0, fits);
+        let Some((mut base, mut index)) = self.addends(rest).filter(|_| self.is_worth_folding(rest)) else {
+            return match self.scaled(rest, most_shift) {
+                Some((index, shift)) => Address { base: None, index: Some(index), shift, offset },
+                None => Address { base: Some(rest), index: None, shift: 0, offset },
+            };
+        };
+        if self.scaled(index, most_shift).is_none()
+            && (self.is_floating(index) || self.scaled(base, most_shift).is_some())
+        {
+            (base, index) = (index, base);
+        }
+        let (base, offset) = self.base_and_offset(base, offset, fits);
+        let (index, shift) = self.scaled(index, most_shift).unwrap_or((index, 0));
+        Address { base: Some(base), index: Some(index), shift, offset }
+    }
+}

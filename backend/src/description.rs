@@ -1,0 +1,58 @@
+//! All that the generator makes of one target description.
+
+use crate::dag::{Op, OpInfo, Ty, TypeSet};
+use crate::matcher::{Build, Matcher};
+use crate::select::Emit;
+use crate::target::{ClassId, FeatureTest, Target};
+
+pub struct Description {
+    pub summary: &'static str,
+    /// The first word of each triple that means this target.
+    pub architectures: &'static [&'static str],
+    pub abi: &'static str,
+    pub data_layout: &'static str,
+    pub default_processor: &'static str,
+    pub unaligned_access: bool,
+    pub target: &'static Target,
+    pub ops: &'static [OpInfo],
+    pub legal_types: &'static [(Ty, ClassId)],
+    pub covered: &'static [Covered],
+    /// The target's own. They come before the generic ones.
+    pub rules: Rules,
+    pub selection: Matcher<Emit>,
+}
+
+/// An operation that a pattern covers at these keys, whatever its operands are.
+pub struct Covered(pub Op, pub [TypeSet; 2], pub FeatureTest);
+
+pub struct Rules {
+    pub combines: Matcher<Build>,
+    pub expansions: Matcher<Build>,
+    pub libcalls: &'static [Libcall],
+}
+
+/// The routine that does an operation at these keys.
+pub struct Libcall(pub Op, pub [Ty; 2], pub &'static str);
+
+/// What generated code, the Rust in descriptions and a target's hooks can name.
+pub mod vocabulary {
+    pub use super::{Covered, Description, Libcall, Rules};
+    pub use crate::combine::{conditions, division, memory};
+    pub use crate::dag::{Address, Dag, Flags, Key, Op, OpInfo, Ty, TypeSet, Value, unsigned};
+    pub use crate::emit::{Encoder, Printer};
+    pub use crate::ir::Ordering;
+    pub use crate::legalize::{arithmetic, floats};
+    pub use crate::matcher::{Build, Matcher, Outcome, Slots, Step, Test, TypeOf};
+    pub use crate::mir::{Operand, Role};
+    pub use crate::select::{Emit, FlagsInput, Part, Parts};
+    pub use crate::target::*;
+}
+
+pub(crate) use generic::GENERIC;
+
+mod generic {
+    use super::vocabulary::*;
+    use crate::dag::op;
+
+    include!(concat!(env!("OUT_DIR"), "/rules.rs"));
+}

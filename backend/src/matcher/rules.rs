@@ -1,0 +1,93 @@
+//! Runs the results of combines and expansions.
+
+use super::{Matcher, Outcome, Slots, at};
+use crate::dag::{Dag, Flags, Key, Node, Op, Ty, Value};
+use smallvec::SmallVec;
+
+/// A step of a program that works on a stack of values.
+pub enum Build {
+    Value(u8),
+    /// Copies the top of the stack to a slot.
+    Keep(u8),
+    Constant(TypeOf, i64),
+    Computed(TypeOf, fn(&Dag, &Slots) -> i64),
+    Rust(fn(&mut Dag, &Slots) -> Option<Value>),
+    /// `inner` is the slot of the inner type, or 0 for that of the root.
+    Node {
+        op: Op,
+        ty: TypeOf,
+        count: u8,
+        inner: u8,
+        flags: Flags,
+        must_be_legal: bool,
+    },
+}
+
+#[derive(Clone, Copy)]
+pub enum TypeOf {
+    Slot(u8),
+    Fixed(Ty),
+    Pointer,
+    Boolean,
+}
+
+impl TypeOf {
+    fn get(self, dag: &Dag, slots: &Slots) -> Ty {
+        match self {
+            Self::Slot(slot) => dag.ty(at(slots, slot)),
+            Self::Fixed(ty) => ty,
+            Self::Pointer => dag.pointer_type(),
+            Self::Boolean => dag.boolean_type(dag.key_type(slots[0])),
+        }
+    }
+}
+
+impl Matcher<Build> {
+    /// What the first rule that applies makes of `root`. With `only_legal`, all that it builds must be legal.
+    #[inline]
+    pub fn rewrite(&self, dag: &mut Dag, root: Value, only_legal: bool) -> Option<Value> {
+        let (mut slots, mut next) = ([root; 32], 0);
+        while let Some(Outcome(_, program)) = self.find(dag, &mut slots, &mut next, |_| true) {
+            let first = dag.pending.len();
+            let result = run(dag, program, &mut slots);
+            if result.is_some() && (!only_legal || dag.pending[first..].iter().all(|&new| dag.is_legal(&dag[new]))) {
+                return result;
+            }
+            dag.abandon(first);
+        }
+        None
+    }
+}
+
+fn run(dag: &mut Dag, program: &[Build], slots: &mut Slots) -> Option<Value> {
+    let mut stack = SmallVec::<[Value; 8]>::new();
+    for step in program {
+        let value = match *step {
+            Build::Value(slot) => at(slots, slot),
+            Build::Keep(slot) => {
+                slots[usize::from(slot)] = *stack.last()?;
+                continue;
+            }
+            Build::Constant(ty, number) => dag.constant(ty.get(dag, slots), number),
+            Build::Computed(ty, compute) => dag.constant(ty.get(dag, slots), compute(dag, slots)),
+            Build::Rust(build) => build(dag, slots)?,
+            Build::Node { op, ty, count, inner, flags, must_be_legal } => {
+                let (first, info, root) = (stack.len() - usize::from(count), dag.info(op), dag[slots[0]]);
+                let mut node = Node::new(op, ty.get(dag, slots), &stack[first..]);
+                stack.truncate(first);
+                if info.reads || info.writes {
+                    node = node.with_access(root.access());
+                }
+                if matches!(info.keys[1], Key::Inner) {
+                    node.inner = if inner == 0 { root.inner } else { Ty::DECLARED[usize::from(inner)].bits() as u16 };
+                }
+                if must_be_legal && !dag.is_legal(&node) {
+                    return None;
+                }
+                dag.add(node.with_flags(flags))
+            }
+        };
+        stack.push(value);
+    }
+    stack.pop()
+}

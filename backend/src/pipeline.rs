@@ -1,0 +1,220 @@
+//! The whole pipeline: a module's text in, assembly or an object out.
+
+use crate::build::Builder;
+use crate::combine::Combiner;
+use crate::dag::Dag;
+use crate::description::Description;
+use crate::emit::{self, Assembler, Emitter, FunctionCode};
+use crate::ir::{Body, GlobalId, Module};
+use crate::layout::{self, Layout};
+use crate::legalize::Legalizer;
+use crate::read::{self, BodyReader};
+use crate::regalloc::Allocator;
+use crate::report::{Phase, Report};
+use crate::select::Selector;
+use crate::subtarget::Subtargets;
+use crate::{Error, Result};
+use rayon::prelude::*;
+use std::cmp::Reverse;
+use std::fmt::Write;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Instant;
+
+/// Below this many bytes of function bodies for each, more threads cost more than they save.
+const BYTES_FOR_A_THREAD: usize = 32 << 10;
+
+#[derive(Clone, Debug, Default)]
+pub struct Settings<'a> {
+    pub optimize: bool,
+    /// These two stand in for a function's `target-cpu`, and follow its `target-features`.
+    pub processor: Option<&'a str>,
+    pub features: &'a str,
+    pub abi: Option<&'a str>,
+    pub emit: emit::Options,
+    /// The most threads; 0 for as many as there are cores.
+    pub threads: usize,
+    /// Whether to check the DAG after each phase, and the register allocation.
+    pub verify: bool,
+    pub time_phases: bool,
+    pub print_after: &'a [Phase],
+}
+
+pub fn compile(description: &'static Description, source: &[u8], settings: &Settings<'_>) -> Result<(Vec<u8>, Report)> {
+    let (start, mut report) = (Instant::now(), Report::default());
+    Subtargets::check(description, settings)?;
+    let module = read::module(source, description.data_layout)?;
+    check_layout(description, &module)?;
+    let emitter = Emitter::new(description.target, &module, settings.emit)?;
+    report.add_time(Phase::Read, start.elapsed());
+
+    let functions = compile_functions(&Job { description, module: &module, emitter: &emitter, settings }, &mut report)?;
+
+    let start = Instant::now();
+    let output = emitter.finish(&functions)?;
+    report.add_time(Phase::Emit, start.elapsed());
+    Ok((output, report))
+}
+
+fn check_layout(description: &Description, module: &Module<'_>) -> Result<()> {
+    let (target, layout) = (description.target, &module.data_layout);
+    if layout.big_endian == target.big_endian && layout.pointer(0).bits == u32::from(target.pointer_bytes) * 8 {
+        return Ok(());
+    }
+    Err(Error::new(format!("the module's data layout has another byte order or pointer size than {}", target.name)))
+}
+
+struct Job<'a> {
+    description: &'static Description,
+    module: &'a Module<'a>,
+    emitter: &'a Emitter<'a>,
+    settings: &'a Settings<'a>,
+}
+
+/// Threads take the largest function that is left. What each function gives does not depend on who compiles it.
+fn compile_functions(job: &Job<'_>, report: &mut Report) -> Result<Vec<FunctionCode>> {
+    let size = |id: GlobalId| job.module.function(id).and_then(|function| function.body_size).unwrap_or(0) as usize;
+    let mut queue: Vec<_> = job.module.defined_functions().collect();
+    let useful = queue.len().min(queue.iter().map(|&id| size(id)).sum::<usize>() / BYTES_FOR_A_THREAD);
+    let threads = match job.settings.threads {
+        _ if useful <= 1 => 1,
+        0 => std::thread::available_parallelism().map_or(1, usize::from).min(useful),
+        most => most.min(useful),
+    };
+    let next = AtomicUsize::new(0);
+    let work = |queue: &[GlobalId]| {
+        let mut worker = Worker::new(job);
+        let ids = std::iter::from_fn(|| queue.get(next.fetch_add(1, Ordering::Relaxed)));
+        let done: Vec<_> = ids.map(|&id| (id, worker.function(id), std::mem::take(&mut worker.listing))).collect();
+        (done, worker.report)
+    };
+    let shares: Vec<_> = if threads == 1 {
+        vec![work(&queue)]
+    } else {
+        queue.sort_by_key(|&id| Reverse(size(id)));
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        let pool = pool.map_err(|error| Error::new(format!("can't start threads: {error}")))?;
+        pool.install(|| (0..threads).into_par_iter().map(|_| work(&queue)).collect())
+    };
+    let mut all = Vec::with_capacity(queue.len());
+    for (done, times) in shares {
+        report.add_times(&times);
+        all.extend(done);
+    }
+    all.sort_by_key(|&(id, ..)| id);
+    all.into_iter()
+        .map(|(_, code, listing)| {
+            report.listing.push_str(&listing);
+            code
+        })
+        .collect()
+}
+
+/// One thread's buffers.
+struct Worker<'a> {
+    job: &'a Job<'a>,
+    subtargets: Subtargets<'a>,
+    reader: BodyReader,
+    body: Body,
+    dag: Dag,
+    builder: Builder,
+    combiner: Combiner,
+    legalizer: Legalizer,
+    selector: Selector,
+    allocator: Allocator,
+    layout: Layout,
+    assembler: Assembler,
+    clock: Instant,
+    report: Report,
+    listing: String,
+}
+
+impl<'a> Worker<'a> {
+    fn new(job: &'a Job<'a>) -> Self {
+        let (reader, body, builder, combiner, legalizer, selector, allocator, layout, assembler, report, listing) =
+            Default::default();
+        let (subtargets, dag) = (Subtargets::new(job.description, job.settings), Dag::new(job.description));
+        let clock = Instant::now();
+        Self {
+            job,
+            subtargets,
+            reader,
+            body,
+            dag,
+            builder,
+            combiner,
+            legalizer,
+            selector,
+            allocator,
+            layout,
+            assembler,
+            clock,
+            report,
+            listing,
+        }
+    }
+
+    fn function(&mut self, id: GlobalId) -> Result<FunctionCode> {
+        let &Job { description: &Description { target, .. }, module, emitter, settings } = self.job;
+        self.reader.read(module, id, &mut self.body)?;
+        self.finished(Phase::Read, id)?;
+
+        let (features, optimize) = self.subtargets.of(&module[id])?;
+        self.dag.reset(features, optimize);
+        self.builder.run(&mut self.dag, module, id, &self.body)?;
+        self.finished(Phase::Build, id)?;
+        if optimize {
+            self.combiner.run(&mut self.dag);
+            self.finished(Phase::Combine, id)?;
+        }
+        self.legalizer.run(&mut self.dag)?;
+        self.finished(Phase::Legalize, id)?;
+        if optimize {
+            self.combiner.run(&mut self.dag);
+            self.finished(Phase::CombineLegal, id)?;
+        }
+        self.selector.run(&mut self.dag)?;
+        self.finished(Phase::Select, id)?;
+
+        let Dag { function, cfg, loops, .. } = &mut self.dag;
+        self.allocator.run(target, function, cfg, loops, optimize, settings.verify)?;
+        self.finished(Phase::Allocate, id)?;
+        for (step, phase) in
+            layout::Phase::ALL.into_iter().zip([Phase::Lower, Phase::Frame, Phase::Peephole, Phase::Layout])
+        {
+            self.layout.run_phase(step, target, &mut self.dag.function, optimize)?;
+            self.finished(phase, id)?;
+        }
+        let code = emitter.function(&mut self.assembler, id, &mut self.dag.function)?;
+        self.finished(Phase::Emit, id).map(|()| code)
+    }
+
+    /// Times, checks and prints the outcome of a phase, as the settings ask.
+    #[inline]
+    fn finished(&mut self, phase: Phase, id: GlobalId) -> Result<()> {
+        let Job { description, module, settings, .. } = self.job;
+        if settings.time_phases {
+            self.report.add_time(phase, self.clock.elapsed());
+        }
+        let is_dag = (Phase::Build..Phase::Select).contains(&phase);
+        let prints = settings.print_after.contains(&phase) && phase != Phase::Emit;
+        if is_dag && (settings.verify || prints) {
+            self.dag.count_uses();
+        }
+        if prints {
+            let (listing, name) = (&mut self.listing, module[id].display_name());
+            let _ = writeln!(listing, "; {} after {}", name.escape_debug(), phase.name());
+            let _ = match phase {
+                Phase::Read => writeln!(listing, "{}", self.body.display(module, id)),
+                _ if is_dag => writeln!(listing, "{}", self.dag),
+                _ => writeln!(listing, "{}", self.dag.function.display(description.target)),
+            };
+        }
+        if is_dag && settings.verify {
+            self.dag.verify()?;
+        }
+        if settings.time_phases {
+            self.clock = Instant::now();
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,68 @@
+//! What the commands share: LLVM's way to spell options, and output that is written whole or not at all.
+
+use std::error::Error;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::Path;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+pub type Outcome = Result<(), Box<dyn Error>>;
+
+/// LLVM's commands take long options with one dash as well as with two, and exit with 1 if one is wrong.
+pub fn parse_options<Options: clap::Parser>() -> Options {
+    let mut command = Options::command();
+    command.build();
+    let is_long = |word: &str| command.get_arguments().any(|option| option.get_long() == word.split('=').next());
+    let arguments =
+        std::env::args_os().map(|argument| match argument.to_str().and_then(|text| text.strip_prefix('-')) {
+            Some(word) if is_long(word) => format!("--{word}").into(),
+            _ => argument,
+        });
+    Options::try_parse_from(arguments).unwrap_or_else(|error| {
+        _ = error.print();
+        std::process::exit(error.use_stderr().into())
+    })
+}
+
+pub fn is_standard(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// Replaces a regular file in one step, so that a failure leaves no part of the output behind.
+pub fn write_file(
+    path: &Path,
+    only_if_changed: bool,
+    write: impl FnOnce(&mut Output<'_>) -> io::Result<()>,
+) -> Outcome {
+    let stream = |sink: &mut Sink| {
+        let mut out = BufWriter::with_capacity(1 << 16, sink);
+        write(&mut out).and_then(|()| out.flush())
+    };
+    let written = if is_standard(path) {
+        // A reader such as `head` may leave early.
+        stream(&mut io::stdout())
+            .or_else(|cause| if cause.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(cause) })
+    } else if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
+        File::create(path).and_then(|mut device| stream(&mut device))
+    } else {
+        replace_file(&fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()), only_if_changed, stream)
+    };
+    written.map_err(|cause| format!("cannot write `{}`: {cause}", path.display()).into())
+}
+
+type Sink = dyn Write + Send;
+type Output<'a> = BufWriter<&'a mut Sink>;
+
+fn replace_file(path: &Path, only_if_changed: bool, write: impl FnOnce(&mut Sink) -> io::Result<()>) -> io::Result<()> {
+    let directory = path.parent().unwrap_or(Path::new("."));
+    // Made by `create_new`, the file gets the usual permissions, not those of a temporary one.
+    let mut fresh = tempfile::Builder::new().make_in(directory, |name| File::create_new(name))?;
+    write(&mut fresh)?;
+    if only_if_changed && fs::read(path).ok() == Some(fs::read(fresh.path())?) {
+        return Ok(());
+    }
+    fresh.persist(path)?;
+    Ok(())
+}

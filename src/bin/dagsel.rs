@@ -1,0 +1,135 @@
+//! `dagsel`: LLVM IR to assembly or an object, with the options of llc.
+
+mod command;
+
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{Parser, ValueEnum};
+use command::{Outcome, is_standard, parse_options, write_file};
+use dagsel::{Format, Phase};
+
+/// Compiles LLVM IR to assembly or to an ELF object. A long option may have one dash or two.
+#[derive(Parser)]
+#[command(name = "dagsel", version, long_version = version_and_targets(), args_override_self = true)]
+struct Options {
+    /// The file to compile; `-` is standard input
+    #[arg(default_value = "-")]
+    file: PathBuf,
+    /// Write to OUT; `-` is standard output [default: FILE with .s or .o]
+    #[arg(short, value_name = "OUT")]
+    output: Option<PathBuf>,
+    /// 0 leaves out all optimisation; 1, 2 and 3 are the same
+    #[arg(short = 'O', value_name = "LEVEL", default_value_t = 2, value_parser = clap::value_parser!(u8).range(..=3))]
+    level: u8,
+    /// The target [default: the module's, or else this machine]
+    #[arg(long, value_name = "TRIPLE")]
+    mtriple: Option<String>,
+    /// The processor, in place of each function's own
+    #[arg(long, value_name = "CPU")]
+    mcpu: Option<String>,
+    /// Features to add and to take away, such as +popcnt,-sse4.1
+    #[arg(long, value_name = "FEATURES", allow_hyphen_values = true)]
+    mattr: Vec<String>,
+    /// The ABI, where a target has several
+    #[arg(long, value_name = "ABI")]
+    target_abi: Option<String>,
+    /// Whether the code may be loaded at any address
+    #[arg(long, value_name = "MODEL", default_value = "static")]
+    relocation_model: RelocationModel,
+    /// What to write; `null` compiles to an object and drops it
+    #[arg(long, value_name = "TYPE", default_value = "asm")]
+    filetype: FileType,
+    /// Give each function a section of its own
+    #[arg(long)]
+    function_sections: bool,
+    /// Give each variable a section of its own
+    #[arg(long)]
+    data_sections: bool,
+    /// Use at most N threads; 0 is one for each core
+    #[arg(short = 'j', value_name = "N", default_value_t = 0)]
+    threads: usize,
+    /// Print the time of each phase to standard error
+    #[arg(long)]
+    time_passes: bool,
+    /// Print each function to standard error after PHASE
+    #[arg(long, value_name = "PHASE", value_delimiter = ',')]
+    print_after: Vec<Phase>,
+    /// Check the DAG after each phase, and the register allocation
+    #[arg(long)]
+    verify_machineinstrs: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum RelocationModel {
+    Static,
+    Pic,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum FileType {
+    Asm,
+    Obj,
+    Null,
+}
+
+fn version_and_targets() -> &'static str {
+    let targets: String = dagsel::targets().map(|(name, summary)| format!("\n  {name:<12}{summary}")).collect();
+    format!("{}\n\nTargets:{targets}", env!("CARGO_PKG_VERSION")).leak()
+}
+
+fn main() -> ExitCode {
+    let Err(error) = run(parse_options()) else { return ExitCode::SUCCESS };
+    _ = writeln!(io::stderr(), "error: {error}");
+    ExitCode::FAILURE
+}
+
+fn run(options: Options) -> Outcome {
+    let name = if is_standard(&options.file) { "<stdin>".into() } else { options.file.display().to_string() };
+    let source = read(&options.file).map_err(|cause| format!("cannot read `{name}`: {cause}"))?;
+    let path = options.output.unwrap_or_else(|| default_output(&options.file, options.filetype));
+    let settings = dagsel::Options {
+        optimize: options.level > 0,
+        triple: options.mtriple,
+        processor: options.mcpu,
+        features: options.mattr.join(","),
+        abi: options.target_abi,
+        position_independent: options.relocation_model == RelocationModel::Pic,
+        format: if options.filetype == FileType::Asm { Format::Assembly } else { Format::Object },
+        function_sections: options.function_sections,
+        data_sections: options.data_sections,
+        threads: options.threads,
+        verify: options.verify_machineinstrs,
+        time_phases: options.time_passes,
+        print_after: options.print_after,
+    };
+    let output = dagsel::compile(&source, &settings).map_err(|error| error.render(&name, &source))?;
+    _ = io::stderr().write_all(output.report.listing.as_bytes());
+    if options.time_passes {
+        _ = write!(io::stderr(), "{}", output.report.time_table());
+    }
+    if options.filetype == FileType::Null {
+        Ok(())
+    } else {
+        write_file(&path, false, |out| out.write_all(&output.bytes))
+    }
+}
+
+fn read(path: &Path) -> io::Result<Vec<u8>> {
+    if !is_standard(path) {
+        return std::fs::read(path);
+    }
+    let mut source = Vec::new();
+    io::stdin().take(1 << 32).read_to_end(&mut source).map(|_| source)
+}
+
+/// Only `.ll` is replaced, so that the name is never that of the input.
+fn default_output(input: &Path, filetype: FileType) -> PathBuf {
+    let extension = if filetype == FileType::Obj { "o" } else { "s" };
+    match input.extension() {
+        _ if is_standard(input) => input.into(),
+        Some(own) if own == "ll" => input.with_extension(extension),
+        _ => input.with_added_extension(extension),
+    }
+}

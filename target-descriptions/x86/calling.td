@@ -1,0 +1,39 @@
+// The System V calling convention, and the frame.
+
+defvar integerArguments = [RDI, RSI, RDX, RCX, R8, R9];
+defvar floatArguments = [XMM0, XMM1, XMM2, XMM3, XMM4, XMM5, XMM6, XMM7];
+
+def SystemV : CallingConv<["ccc", "fastcc", "x86_64_sysvcc"],
+  [CCIfByVal<CCAssignToStack<8, 8>>,
+   CCIfNest<CCAssignToReg<[R10]>>,
+   CCIfType<[i32, i64], CCAssignToReg<integerArguments>>,
+   CCIfType<XMM.RegTypes, CCAssignToReg<floatArguments>>,
+   CCIfSplit<CCAssignToStack<8, 16>>,
+   CCIfType<vectors, CCAssignToStack<16, 16>>,
+   CCAssignToStack<8, 8>],
+  [CCIfType<[i32, i64], CCAssignToReg<[RAX, RDX, RCX]>>,
+   CCIfType<[f32, f64], CCAssignToReg<[XMM0, XMM1]>>,
+   CCIfType<vectors, CCAssignToReg<[XMM0, XMM1, XMM2, XMM3]>>]> {
+  let CalleeSaved = [RBX, R12, R13, R14, R15, RBP];
+  let ReturnsStructPointer = true;
+  let VectorCountRegister = RAX;
+  let VarArgs = VaList<24,
+    [SavedRegisters<integerArguments, i64, [i32, i64]>, SavedRegisters<floatArguments, v4f32, XMM.RegTypes>],
+    [VaRegisterOffset<0, 0>, VaRegisterOffset<4, 1>, VaNextOnStack<8>, VaSaveArea<16>]>;
+}
+
+def : Frame {
+  let StackPointer = RSP;
+  let FramePointer = RBP;
+  let BasePointer = RBX;
+  let ReturnAddress = RIP;
+  let StackAlignment = 16;
+  let ReturnAddressBytes = 8;
+  let RedZone = 128;
+  let Push = [(PUSH64r $reg)];
+  let Pop = [(POP64r $reg)];
+  let AddImmediate = [(ADD64ri $reg, $reg, $imm)];
+  let AndImmediate = [(AND64ri $reg, $reg, $imm)];
+  let OffsetRegister = [(LEA64 $dst, (ops $src, $imm, noreg, 0))];
+  let Jump = JMP;
+}

@@ -1,0 +1,33 @@
+// A register and its narrower views are one record; the class of an operand chooses the name.
+
+class Legacy<string stem, string low, int encoding, int dwarf> : Register<"r" # stem, encoding, dwarf> {
+  let AltNames = ["e" # stem, stem, low];
+}
+def RAX : Legacy<"ax", "al", 0, 0>;
+def RCX : Legacy<"cx", "cl", 1, 2>;
+def RDX : Legacy<"dx", "dl", 2, 1>;
+def RBX : Legacy<"bx", "bl", 3, 3>;
+def RSP : Legacy<"sp", "spl", 4, 7>;
+def RBP : Legacy<"bp", "bpl", 5, 6>;
+def RSI : Legacy<"si", "sil", 6, 4>;
+def RDI : Legacy<"di", "dil", 7, 5>;
+foreach n = 8...15 in
+  def R#n : Register<"r" # n, n> { let AltNames = !foreach(suffix, ["d", "w", "b"], "r" # n # suffix); }
+foreach n = 0...15 in
+  def XMM#n : Register<"xmm" # n, n, !add(n, 17)>;
+def RIP : Register<"rip", 5, 16>;
+def EFLAGS : FlagsRegister<"flags">;
+
+def GR64 : RegisterClass<[i64], (add RAX, RCX, RDX, RSI, RDI, R8, R9, R10, R11, RBX, R14, R15, R12, R13, RBP)>;
+def GR32 : RegisterClass<[i32], (add GR64)> { let NameIndex = 1; }
+// Narrow integers are promoted, so these two are views of an i32.
+def GR16 : RegisterClass<[i32], (add GR64)> { let NameIndex = 2; let Size = 16; }
+def GR8  : RegisterClass<[i32], (add GR64)> { let NameIndex = 3; let Size = 8; }
+
+defvar integerVectors = [v16i8, v8i16, v4i32, v2i64];
+defvar vectors = integerVectors # [v4f32, v2f64];
+def VR128 : RegisterClass<vectors, (sequence "XMM%u", 0, 15)>;
+def FR32  : RegisterClass<[f32], (add VR128)>;
+def FR64  : RegisterClass<[f64], (add VR128)>;
+// For instructions that take the whole register, whatever it holds.
+def XMM   : RegisterClass<vectors # [f32, f64], (add VR128)>;
