@@ -9,8 +9,13 @@ def umin_by_select : Expand<(umin $a, $b), (select (setult $a, $b), $a, $b)>;
 def umax_by_select : Expand<(umax $a, $b), (select (setugt $a, $b), $a, $b)>;
 def abs_by_sign : Expand<(abs $x), (sub (xor $x, (sra $x, topBit):$sign), $sign)>;
 
+def urem_by_mask : Expand<(urem $a, $b), (and $a, (add $b, -1))>,
+                   If<[{ dag.splat_value(b).is_some_and(|b| b > 0 && b.count_ones() == 1) }]>;
 def srem_by_sdiv : Expand<(srem $a, $b), (sub $a, (mul (sdiv $a, $b), $b))>, IfLegal<[sdiv]>;
 def urem_by_udiv : Expand<(urem $a, $b), (sub $a, (mul (udiv $a, $b), $b))>, IfLegal<[udiv]>;
+// One call of a routine is better than four.
+def mulhu_by_product : Expand<(mulhu $a, $b), (rust [{ arithmetic::double_product(dag, a, b) }])>,
+                       Building<[zext, mul, srl, trunc]>;
 def mulhu_by_halves : Expand<(mulhu $a, $b), (rust [{ arithmetic::high_product(dag, a, b) }])>,
                       Building<[mul, add, and, srl]>;
 def mulhs_by_mulhu

@@ -150,6 +150,9 @@ foreach name = ["fp_to_sint", "fp_to_uint"] in
 foreach name = ["sint_to_fp", "uint_to_fp"] in
   def name : SDNode<SDTConvert<[SDTCisFP<0>, SDTCisInt<1>]>>;
 def bitconvert : SDNode<SDTypeProfile<1, 1, [SDTCisSameSizeAs<0, 1>], [0, 1]>>;
+// What `bitconvert` becomes if the integer is promoted. The float is in its low bits, and the rest are undefined.
+def float_to_bits : SDNode<SDTConvert<[SDTCisInt<0>, SDTCisFP<1>, SDTCisOpSmallerThanOp<1, 0>]>>;
+def bits_to_float : SDNode<SDTConvert<[SDTCisFP<0>, SDTCisInt<1>, SDTCisOpSmallerThanOp<0, 1>]>>;
 def sext_inreg : SDNode<SDTIntUnaryOp, [SDNPInnerType]>;
 
 // Vectors. Lanes are numbered by constants.

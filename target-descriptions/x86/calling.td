@@ -9,10 +9,10 @@ def SystemV : CallingConv<["ccc", "fastcc", "x86_64_sysvcc"],
    CCIfType<[i32, i64], CCAssignToReg<integerArguments>>,
    CCIfType<XMM.RegTypes, CCAssignToReg<floatArguments>>,
    CCIfSplit<CCAssignToStack<8, 16>>,
-   CCIfType<vectors, CCAssignToStack<16, 16>>,
+   CCIfType<vectors # [f128], CCAssignToStack<16, 16>>,
    CCAssignToStack<8, 8>],
   [CCIfType<[i32, i64], CCAssignToReg<[RAX, RDX, RCX]>>,
-   CCIfType<[f32, f64], CCAssignToReg<[XMM0, XMM1]>>,
+   CCIfType<floats, CCAssignToReg<[XMM0, XMM1]>>,
    CCIfType<vectors, CCAssignToReg<[XMM0, XMM1, XMM2, XMM3]>>]> {
   let CalleeSaved = [RBX, R12, R13, R14, R15, RBP];
   let ReturnsStructPointer = true;

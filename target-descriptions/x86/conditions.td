@@ -159,7 +159,11 @@ multiclass Condition<dag condition, string cc, dag flags> : Decides<condition, c
   def : Pat<condition, (MOVZX8to32r (!cast<Instruction>("SET" # cc) flags))>;
 }
 multiclass Compares<SDNode comparison, string cc, SDNode flags> : Condition<(comparison $a, $b), cc, (flags $a, $b)>;
-multiclass ComparesSwapped<SDNode comparison, string cc> : Condition<(comparison $a, $b), cc, (X86float $b, $a)>;
+multiclass ComparesFloats<SDNode comparison, string cc, dag flags = (X86float $a, $b)> {
+  foreach type = [f32, f64] in
+    defm : Condition<(comparison type:$a, $b), cc, flags>;
+}
+multiclass ComparesSwapped<SDNode comparison, string cc> : ComparesFloats<comparison, cc, (X86float $b, $a)>;
 
 def boolean : PatFrag<(ops node:$c), (i32 $c)>;
 defm : Decides<(boolean $c), "NE", (X86unsigned $c, 0)>;
@@ -189,14 +193,14 @@ defm : Compares<smulo, "O", X86imul>;
 defm : Compares<umulo, "O", X86mul>;
 
 // A NaN sets the zero, carry and parity flags.
-defm : Compares<setogt, "A", X86float>;
-defm : Compares<setoge, "AE", X86float>;
-defm : Compares<setone, "NE", X86float>;
-defm : Compares<setfueq, "E", X86float>;
-defm : Compares<setfult, "B", X86float>;
-defm : Compares<setfule, "BE", X86float>;
-defm : Compares<seto, "NP", X86float>;
-defm : Compares<setuo, "P", X86float>;
+defm : ComparesFloats<setogt, "A">;
+defm : ComparesFloats<setoge, "AE">;
+defm : ComparesFloats<setone, "NE">;
+defm : ComparesFloats<setfueq, "E">;
+defm : ComparesFloats<setfult, "B">;
+defm : ComparesFloats<setfule, "BE">;
+defm : ComparesFloats<seto, "NP">;
+defm : ComparesFloats<setuo, "P">;
 defm : ComparesSwapped<setolt, "A">;
 defm : ComparesSwapped<setole, "AE">;
 defm : ComparesSwapped<setfugt, "B">;

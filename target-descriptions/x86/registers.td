@@ -26,8 +26,11 @@ def GR8  : RegisterClass<[i32], (add GR64)> { let NameIndex = 3; let Size = 8; }
 
 defvar integerVectors = [v16i8, v8i16, v4i32, v2i64];
 defvar vectors = integerVectors # [v4f32, v2f64];
+defvar floats = [f16, bf16, f32, f64, f128];
 def VR128 : RegisterClass<vectors, (sequence "XMM%u", 0, 15)>;
 def FR32  : RegisterClass<[f32], (add VR128)>;
+def FR16  : RegisterClass<[f16, bf16], (add VR128)> { let Size = 32; }
+def FR128 : RegisterClass<[f128], (add VR128)>;
 def FR64  : RegisterClass<[f64], (add VR128)>;
 // For instructions that take the whole register, whatever it holds.
-def XMM   : RegisterClass<vectors # [f32, f64], (add VR128)>;
+def XMM   : RegisterClass<vectors # floats, (add VR128)>;

@@ -32,6 +32,12 @@ defm MOVSS : LoadAndStore<FR32, "movss", 0xF3>;
 defm MOVSD : LoadAndStore<FR64, "movsd", 0xF2>;
 defm MOVUPS : LoadAndStore<VR128, "movups", 0>;
 def : Moves<XMM, (MOVAPSrr $dst, $src), (MOVUPSmr inSlot, $reg), (MOVUPSrm $reg, inSlot)>;
+def : Moves<FR128, (MOVAPSrr $dst, $src), (MOVUPSmr inSlot, $reg), (MOVUPSrm $reg, inSlot)>;
+def : Pat<(f128 (load addr:$p)), (retype (MOVUPSrm $p))>;
+def : Pat<(store f128:$a, addr:$p), (MOVUPSmr $p, (retype $a))>;
+def : Pat<(f128 (bitconvert v2i64:$a)), (retype $a)>;
+def : Pat<(v2i64 (bitconvert f128:$a)), (retype $a)>;
+defm : MathCalls<f128, "f128">;
 
 // Logic on the bits of floats.
 def X86fand : SDNode<SDTFPBinOp, [SDNPCommutative]>;
@@ -48,9 +54,11 @@ defm ORPS  : Logic<"orps", 0x56, or, X86for>;
 defm XORPS : Logic<"xorps", 0x57, xor, X86fxor>;
 defvar signBit = [{ 1 << (bits - 1) }];
 defvar allButSign = [{ !(1 << (bits - 1)) }];
-def : Expand<(fneg XMM:$x), (X86fxor $x, signBit)>;
-def : Expand<(fabs XMM:$x), (X86fand $x, allButSign)>;
-def : Expand<(fcopysign XMM:$a, $b), (X86for (X86fand $a, allButSign), (X86fand $b, signBit))>;
+let Condition = Guard<[{ matches!(bits, 32 | 64) }]> in {
+  def : Expand<(fneg XMM:$x), (X86fxor $x, signBit)>;
+  def : Expand<(fabs XMM:$x), (X86fand $x, allButSign)>;
+  def : Expand<(fcopysign XMM:$a, $b), (X86for (X86fand $a, allButSign), (X86fand $b, signBit))>;
+}
 
 def PCMPEQD : SSEBinary<VR128, "pcmpeqd", 0x66, 0x76>;
 def ZERO : Pseudo<(outs XMM:$dst), (ins), [(XORPS $dst, $dst, $dst)]>;
@@ -140,6 +148,11 @@ foreach f = precisions in {
     let Pattern = [(set i.Class:$dst, (bitconvert f.Type:$a))];
   }
 }
+def : Moves<FR16, (MOVAPSrr $dst, $src), (MOVSSmr inSlot, $reg), (MOVSSrm $reg, inSlot)>;
+def : Pat<(FR16 (bits_to_float i32:$a)), (TOXMM32 $a)>;
+def : Pat<(i32 (float_to_bits FR16:$a)), (FROMXMM32 $a)>;
+def : Pat<(FR16 (load addr:$p)), (TOXMM32 (MOVZX16to32m $p))>;
+def : Pat<(store FR16:$a, addr:$p), (MOV16mr $p, (FROMXMM32 $a))>;
 def CVTSS2SD : SSEUnary<FR64, FR32, "cvtss2sd", 0xF3, 0x5A> { let Pattern = [(set FR64:$dst, (fpextend $a))]; }
 def CVTSD2SS : SSEUnary<FR32, FR64, "cvtsd2ss", 0xF2, 0x5A> { let Pattern = [(set FR32:$dst, (fpround $a))]; }
 def CVTDQ2PS : SSEUnary<VR128, VR128, "cvtdq2ps", 0, 0x5B> {

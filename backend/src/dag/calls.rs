@@ -123,6 +123,7 @@ impl Dag {
             Action::Legal => (ty, 1),
             Action::Promote(wide) if ty.bits() < word.bits() => (wide, 1),
             Action::Promote(_) | Action::Expand(_) => (word, ty.bits().div_ceil(word.bits()) as usize),
+            Action::Soften(integer) => self.part_type(integer)?,
             Action::Scalarize => match self.vector_part_type(ty) {
                 Some(part) => (part, ty.lanes().div_ceil(part.lanes()) as usize),
                 None => self.part_type(ty.element()).map(|(part, count)| (part, count * ty.lanes() as usize))?,
@@ -146,6 +147,7 @@ impl Dag {
         if part == ty {
             parts.push(value);
         } else if !ty.is_vector() {
+            let value = self.bitconvert(value, ty.as_integer());
             let whole = self.resize(extension, value, Ty::int(part.bits() * count as u32));
             parts.extend((0..count as u32).map(|index| self.bit_field(whole, index * part.bits(), part)));
             if self.is_big_endian() {
@@ -180,6 +182,10 @@ impl Dag {
             let lanes = parts.chunks(parts.len() / ty.lanes() as usize);
             let lanes: Vec<_> = lanes.map(|parts| self.join(parts, ty.element(), op::ANYEXT)).collect();
             return self.build_vector(ty, &lanes);
+        }
+        if ty.is_float() {
+            let bits = self.join(parts, ty.as_integer(), op::ANYEXT);
+            return self.bitconvert(bits, ty);
         }
         let whole = match (parts, extension) {
             (&[only], op::ZEXT) => self.add(Node::new(op::ASSERT_ZEXT, part, &[only]).with_inner(ty.bits())),

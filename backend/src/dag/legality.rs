@@ -12,6 +12,8 @@ pub enum Action {
     Promote(Ty),
     /// They are two of this integer.
     Expand(Ty),
+    /// They are floats whose bits are kept in this integer.
+    Soften(Ty),
     /// Each lane is a value of its own.
     Scalarize,
     Unsupported,
@@ -90,8 +92,10 @@ impl Legality {
             Action::Legal
         } else if ty.is_vector() {
             Action::Scalarize
-        } else if ty.kind() != Kind::Integer {
+        } else if matches!(ty, Ty::PPCF128 | Ty::F80) {
             Action::Unsupported
+        } else if ty.kind() != Kind::Integer {
+            Action::Soften(ty.as_integer())
         } else if ty.bits() < self.boolean.bits() {
             Action::Promote(self.boolean)
         } else if ty.bits() < self.word.bits() {

@@ -68,6 +68,11 @@ impl Ty {
         self.kind() == Kind::Integer
     }
 
+    /// Whether it is a float or a vector of them.
+    pub fn is_float(self) -> bool {
+        matches!(self.kind(), Kind::Float | Kind::OtherFloat)
+    }
+
     /// Whether it is a scalar integer whose constants are `imm` nodes.
     #[inline]
     pub fn is_small_integer(self) -> bool {

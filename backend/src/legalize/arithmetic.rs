@@ -1,6 +1,7 @@
 //! The integer expansions whose shape depends on the width.
 
-use crate::dag::{Dag, Value, op};
+use super::library;
+use crate::dag::{Dag, Ty, Value, op};
 
 /// The constant whose groups of `width` bits are all ones and all zeros in turn, from the lowest.
 fn stripes(dag: &mut Dag, like: Value, width: u32) -> Value {
@@ -8,6 +9,18 @@ fn stripes(dag: &mut Dag, like: Value, width: u32) -> Value {
         (0..64).fold(0, |word, bit| word | u64::from(((index * 64 + bit) / width).is_multiple_of(2)) << bit)
     };
     dag.constant_from(dag.ty(like), word)
+}
+
+/// The upper half of the unsigned product, from a routine of twice the width, where the target can't multiply.
+pub fn double_product(dag: &mut Dag, a: Value, b: Value) -> Option<Value> {
+    let (ty, wide) = (dag.ty(a), Ty::int(dag.ty(a).bits().min(128) * 2));
+    if ty.is_vector() || dag.legality.has(op::MUL, dag.legality.word) {
+        return None;
+    }
+    library::routine(dag, op::MUL, [wide, Ty::VOID])?;
+    let [a, b] = [a, b].map(|factor| dag.resize(op::ZEXT, factor, wide));
+    let product = dag.binary(op::MUL, a, b);
+    Some(dag.bit_field(product, ty.bits(), ty))
 }
 
 /// The upper half of the unsigned product, from four products of halves. The width must be even.

@@ -7,12 +7,16 @@
 //! at any width, or become library calls.
 
 pub mod arithmetic;
+mod comparisons;
 mod expand;
 pub mod floats;
+pub mod library;
 mod memory;
 mod operations;
 mod promote;
+mod soften;
 mod vectors;
+mod widen;
 
 use crate::dag::{Action, Dag, Node, Value, op};
 use crate::{Error, Result};
@@ -102,9 +106,17 @@ impl Legalizer {
             _ if node.op == op::BITCONVERT && (node.ty.is_vector() || dag.ty(node.words[0]).is_vector()) => {
                 Some(self.unroll(dag, node)?)
             }
+            _ if node.op == op::BITCONVERT
+                && let Action::Soften(_) = dag.legality.action(dag.ty(node.words[0])) =>
+            {
+                self.soften_operands(dag, node).map(Lowered::Value)
+            }
+            Action::Soften(integer) if is_result => self.soften_result(dag, node, integer),
+            Action::Soften(_) => self.soften_operands(dag, node).map(Lowered::Value),
             _ if let Some(split) = memory::split_odd_size(dag, node) => Some(Lowered::Value(split)),
             Action::Promote(wide) if is_result => self.promote_result(dag, node, wide),
             Action::Promote(_) => self.promote_operands(dag, node).map(Lowered::Value),
+            Action::Expand(_) if library::is_preferred(dag, node) => None,
             Action::Expand(half) if is_result => self.expand_result(dag, node, half),
             _ => self.expand_operands(dag, node).map(Lowered::Value),
         };
@@ -164,7 +176,7 @@ impl Legalizer {
 
 fn piece_type(dag: &Dag, value: Value) -> crate::dag::Ty {
     match dag.legality.action(dag.ty(value)) {
-        Action::Promote(ty) | Action::Expand(ty) => ty,
+        Action::Promote(ty) | Action::Expand(ty) | Action::Soften(ty) => ty,
         _ => dag.ty(value).element(),
     }
 }

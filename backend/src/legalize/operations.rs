@@ -1,16 +1,16 @@
 //! Operations that the target lacks: a rule, a library call, a wider type, or one lane at a time.
 
-use super::{Legalizer, Lowered, NONE};
-use crate::dag::{Dag, Node, Op, Ty, Value, op};
-use crate::description::{GENERIC, Libcall};
+use super::{Legalizer, Lowered, NONE, comparisons, library, soften, widen};
+use crate::dag::{Dag, Node, Value, op};
+use crate::description::GENERIC;
 use crate::{Error, Result};
 
 impl Legalizer {
     pub(super) fn lower_operation(&mut self, dag: &mut Dag, value: Value, node: &Node) -> Result<Value> {
         let rules = [&dag.description.rules, &GENERIC];
         let on_vectors = dag.keys(node).iter().any(|ty| ty.is_vector());
-        if let Some(wider) = widen_conversion(dag, node) {
-            return Ok(wider);
+        if let Some(value) = widen::conversion(dag, node, widen::has_instruction) {
+            return Ok(value);
         }
         // On vectors, a rule that leads to more work is no better than doing this operation lane by lane.
         if let Some(expanded) = rules.iter().find_map(|rules| rules.expansions.rewrite(dag, value, on_vectors)) {
@@ -19,12 +19,22 @@ impl Legalizer {
         if on_vectors {
             return self.lower_on_vectors(dag, node);
         }
-        let keys = dag.keys(node);
-        let mut libcalls = rules.iter().flat_map(|rules| rules.libcalls);
-        match libcalls.find(|&&Libcall(op, types, _)| op == node.op && types == keys) {
-            Some(Libcall(.., name)) => dag.call_library(name, node.operands(), node.ty),
-            None => Err(Error::new(format!("{} is not supported on this target", dag.describe(node)))),
+        if let Some(value) = comparisons::rearrange(dag, node) {
+            return Ok(value);
         }
+        if let Some(value) = library::call(dag, node)? {
+            return Ok(value);
+        }
+        let lowered = match node.op {
+            op::BITCONVERT => Some(soften::reinterpret(dag, node.words[0], node.ty)),
+            op::SELECT if node.ty.is_float() => Some(soften::select_bits(dag, node)),
+            _ => widen::float_operation(dag, node)
+                .or_else(|| widen::conversion(dag, node, widen::has_routine))
+                .or_else(|| widen::integer_operation(dag, node, widen::has_instruction))
+                .or_else(|| widen::integer_operation(dag, node, widen::has_routine))
+                .or_else(|| comparisons::compose(dag, node)),
+        };
+        lowered.ok_or_else(|| Error::new(format!("{} is not supported on this target", dag.describe(node))))
     }
 
     fn lower_on_vectors(&mut self, dag: &mut Dag, node: &Node) -> Result<Value> {
@@ -66,27 +76,4 @@ impl Legalizer {
         self.set_first_piece(constant, made.0);
         Ok(made)
     }
-}
-
-/// Converts between a float and an integer by way of a wider integer, where that is signed and legal.
-fn widen_conversion(dag: &mut Dag, node: &Node) -> Option<Value> {
-    let (signed, extension) = match node.op {
-        op::FP_TO_SINT | op::FP_TO_UINT => (op::FP_TO_SINT, op::ANYEXT),
-        op::SINT_TO_FP => (op::SINT_TO_FP, op::SEXT),
-        op::UINT_TO_FP => (op::SINT_TO_FP, op::ZEXT),
-        _ => return None,
-    };
-    let (value, from) = (node.words[0], dag.ty(node.words[0]));
-    let wider = |op: Op, narrow: Ty, keys: &dyn Fn(Ty) -> [Ty; 2]| {
-        dag.legality.integers().find(|&wide| wide.bits() > narrow.bits() && dag.legality.has_operation(op, keys(wide)))
-    };
-    Some(if signed == op::FP_TO_SINT {
-        let wide = wider(signed, node.ty, &|wide| [wide, from])?;
-        let converted = dag.node(signed, wide, &[value]);
-        dag.resize(extension, converted, node.ty)
-    } else {
-        let wide = wider(signed, from, &|wide| [node.ty, wide])?;
-        let extended = dag.resize(extension, value, wide);
-        dag.node(signed, node.ty, &[extended])
-    })
 }

@@ -72,6 +72,9 @@ impl Legalizer {
             op::LOAD => dag.add(Node { op: op::ZEXTLOAD, ..node.retyped(wide, &[a]) }.with_inner(bits)),
             // Every result that is defined fits the wider type as a signed number.
             op::FP_TO_SINT | op::FP_TO_UINT => dag.node(op::FP_TO_SINT, wide, &[a]),
+            op::BITCONVERT if dag.legality.has_operation(op::FLOAT_TO_BITS, [wide, dag.ty(a)]) => {
+                dag.node(op::FLOAT_TO_BITS, wide, &[a])
+            }
             op::EXTRACTELT => dag.add(node.retyped(wide, node.operands())),
             _ if dag.info(node.op).inverse.is_some() => dag.add(node.retyped(wide, node.operands())),
             op::SADDO | op::UADDO | op::SSUBO | op::SMULO | op::UMULO => dag.add(node.retyped(wide, node.operands())),
@@ -93,6 +96,10 @@ impl Legalizer {
                 return Some(
                     dag.add(Node { op: op::TRUNCSTORE, ..node.retyped(node.ty, &[wide, b]) }.with_inner(bits)),
                 );
+            }
+            op::BITCONVERT => {
+                let bits = Node::new(op::BITS_TO_FLOAT, node.ty, &[self.promoted(dag, ANYEXT, a)]);
+                return dag.is_legal(&bits).then(|| dag.add(bits));
             }
             op::UINT_TO_FP => {
                 return Some(self.with_promoted(dag, &Node { op: op::SINT_TO_FP, ..*node }, node.ty, &[ZEXT]));
