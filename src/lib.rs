@@ -17,6 +17,8 @@ mod targets;
 pub use dagsel_backend::emit::Format;
 pub use dagsel_backend::error::{Error, Position, Result};
 pub use dagsel_backend::report::{Phase, Report};
+#[doc(hidden)]
+pub use targets::find as description;
 
 use dagsel_backend::pipeline::{self, Settings};
 use dagsel_backend::{emit, read};

@@ -1,0 +1,54 @@
+//! How a target's programs are built and run.
+
+use serde::Deserialize;
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+/// Commands and flags are words that spaces separate; no shell sees them.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Recipe {
+    #[serde(skip)]
+    pub name: String,
+    pub triple: String,
+    /// For dagsel and llc alike.
+    pub flags: String,
+    /// Further flags, each set for another processor that `run` can stand in for.
+    pub variants: Vec<String>,
+    /// The relocation models, each with what the linker needs for it.
+    pub models: BTreeMap<String, String>,
+    pub clang_flags: String,
+    /// For `llvm-mc`, with every feature that the description has.
+    pub mc_flags: String,
+    pub packages: String,
+    pub pip: String,
+    pub assemble: String,
+    pub link: String,
+    pub run: String,
+    /// The most IR instructions in one program, if the machine is small.
+    pub capacity: Option<usize>,
+    /// By name: files that the commands find in `{files}`.
+    pub files: BTreeMap<String, String>,
+}
+
+impl Recipe {
+    /// What tells dagsel or llc the target.
+    pub fn target_flags(&self) -> String {
+        format!("-mtriple={} {}", self.triple, self.flags)
+    }
+
+    /// Whether programs run with nothing but the system's C compiler.
+    pub fn is_native(&self) -> bool {
+        self.run == "{exe}" && self.triple.split('-').next() == Some(std::env::consts::ARCH)
+    }
+}
+
+/// Those of all targets, whether or not they are built.
+pub fn recipes() -> &'static [Recipe] {
+    static ALL: LazyLock<Vec<Recipe>> = LazyLock::new(|| {
+        let text = include_str!(concat!(env!("OUT_DIR"), "/run.toml"));
+        let all: BTreeMap<String, Recipe> = toml::from_str(text).unwrap_or_else(|error| panic!("run.toml: {error}"));
+        all.into_iter().map(|(name, recipe)| Recipe { name, ..recipe }).collect()
+    });
+    &ALL
+}
