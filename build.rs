@@ -1,5 +1,6 @@
 //! Generates each target in `target-descriptions/`, and a file that lists them.
 
+use dagsel_codegen_gen::{Refreshed, refresh_target, write_if_changed};
 use quote::{format_ident, quote};
 use rayon::prelude::*;
 use std::error::Error;
@@ -18,19 +19,20 @@ fn run() -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
     println!("cargo::rerun-if-changed=target-descriptions");
     let targets = enabled_targets(&root)?;
-    let all: Vec<_> = targets.par_iter().map(|path| dagsel_codegen_gen::generate_target(path)).collect();
+    let all: Vec<_> = targets.par_iter().map(|path| refresh_target(path, &tables_of(path, &out))).collect();
     let mut mistakes = Vec::new();
-    for (path, generated) in targets.iter().zip(all) {
-        generated.files.iter().for_each(|file| println!("cargo::rerun-if-changed={}", file.display()));
-        match generated.code {
-            Ok(code) => fs::write(tables_of(path, &out), code)?,
+    for refreshed in all {
+        match refreshed {
+            Ok(Refreshed { files, .. }) => {
+                files.iter().for_each(|file| println!("cargo::rerun-if-changed={}", file.display()));
+            }
             Err(error) => mistakes.push(error.to_string()),
         }
     }
     if !mistakes.is_empty() {
         return Err(mistakes.join("\n\n").into());
     }
-    Ok(fs::write(out.join("targets.rs"), index(&targets, &out)?)?)
+    Ok(write_if_changed(&out.join("targets.rs"), &index(&targets, &out)?)?)
 }
 
 fn name_of(path: &Path) -> String {

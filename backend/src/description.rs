@@ -1,9 +1,11 @@
 //! All that the generator makes of one target description.
 
+use crate::Error;
 use crate::dag::{Op, OpInfo, Ty, TypeSet};
 use crate::matcher::{Build, Matcher};
 use crate::select::Emit;
 use crate::target::{ClassId, FeatureTest, Target};
+use std::fmt::Display;
 
 pub struct Description {
     pub summary: &'static str,
@@ -17,6 +19,7 @@ pub struct Description {
     pub ops: &'static [OpInfo],
     pub legal_types: &'static [(Ty, ClassId)],
     pub covered: &'static [Covered],
+    pub unsupported: &'static [Unsupported],
     /// The target's own. They come before the generic ones.
     pub rules: Rules,
     pub selection: Matcher<Emit>,
@@ -24,6 +27,20 @@ pub struct Description {
 
 /// An operation that a pattern covers at these keys, whatever its operands are.
 pub struct Covered(pub Op, pub [TypeSet; 2], pub FeatureTest);
+
+/// Operations that the target can't do where a key is one of these types, and why. Either may be empty, for all.
+pub struct Unsupported(pub &'static [Op], pub TypeSet, pub &'static str);
+
+impl Description {
+    /// The error for an operation that nothing covers. `what` names it.
+    pub fn refusal(&self, what: impl Display, op: Op, keys: [Ty; 2]) -> Error {
+        let declared = self.unsupported.iter().find(|Unsupported(ops, types, _)| {
+            (ops.is_empty() || ops.contains(&op)) && (types.0 == 0 || keys.iter().any(|&key| types.contains(key)))
+        });
+        let reason = declared.map_or(String::new(), |Unsupported(.., reason)| format!(": {reason}"));
+        Error::new(format!("{what} is not supported on this target{reason}"))
+    }
+}
 
 pub struct Rules {
     pub combines: Matcher<Build>,
@@ -36,7 +53,7 @@ pub struct Libcall(pub Op, pub [Ty; 2], pub &'static str);
 
 /// What generated code, the Rust in descriptions and a target's hooks can name.
 pub mod vocabulary {
-    pub use super::{Covered, Description, Libcall, Rules};
+    pub use super::{Covered, Description, Libcall, Rules, Unsupported};
     pub use crate::combine::{conditions, division, memory};
     pub use crate::dag::{Address, Dag, Flags, Key, Op, OpInfo, Ty, TypeSet, Value, unsigned};
     pub use crate::emit::{Encoder, Printer};

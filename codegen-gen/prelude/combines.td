@@ -65,7 +65,7 @@ def store_of_fpimm : Combine<(store fpimm:$c, $p), (rust [{ memory::store_bits(d
 // Conditions.
 def not_of_comparison : Combine<(xor $c, 1), (rust [{ conditions::invert(dag, c) }])>;
 def select_of_not : Combine<(select (xor $c, 1), $a, $b), (select $c, $b, $a)>;
-def select_of_same : Combine<(select $c, $a, $a), (replace $a)>;
+def select_of_same : Combine<(select $_c, $a, $a), (replace $a)>;
 def select_of_one_or_zero : Combine<(select $c, 1, 0), (zext $c)>, If<[{ dag.ty(c).bits() <= bits }]>;
 def select_of_all_or_none : Combine<(select $c, -1, 0), (sub 0, (zext $c))>, If<[{ dag.ty(c).bits() <= bits }]>;
 def select_as_and : Combine<(select i1:$c, i1:$a, 0), (and $c, $a)>;

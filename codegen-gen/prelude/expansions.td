@@ -41,8 +41,8 @@ def rotr_by_rotl : Expand<(rotr $x, $n), (rotl $x, (sub 0, $n))>, When<WidthIsPo
 def rotl_by_funnel : Expand<(rotl $x, $n), (fshl $x, $x, $n)>;
 def rotr_by_funnel : Expand<(rotr $x, $n), (fshr $x, $x, $n)>;
 // The extra shift by one keeps every amount below the width.
-def fshl_of_bits : Expand<(fshl $a, $b, $n), (replace $a)>, If<[{ bits == 1 }]>;
-def fshr_of_bits : Expand<(fshr $a, $b, $n), (replace $b)>, If<[{ bits == 1 }]>;
+def fshl_of_bits : Expand<(fshl $a, $_b, $_n), (replace $a)>, If<[{ bits == 1 }]>;
+def fshr_of_bits : Expand<(fshr $_a, $b, $_n), (replace $b)>, If<[{ bits == 1 }]>;
 def fshl_by_shifts
   : Expand<(fshl $a, $b, $n), (or (shl $a, (urem $n, width):$m), (srl (srl $b, 1), (sub topBit, $m)))>;
 def fshr_by_shifts
@@ -73,6 +73,8 @@ def fcopysign_by_masks : Expand<(fcopysign $a, $b), (rust [{ floats::copy_sign(d
 foreach node = [fminimum, fmaximum] in
   def !cast<string>(node) # "_by_select" : Expand<(node $a, $b), (rust [{ floats::extreme(dag, root) }])>,
                                            Building<[bitconvert, and, or, select, setolt, setoeq, setuo, fadd]>;
+def fpextend_of_bf16
+  : Expand<(f32 (fpextend bf16:$x)), (bitconvert (shl (i32 (anyext (i16 (bitconvert $x)))), 16))>;
 def fp_to_uint_by_signed : Expand<(fp_to_uint $x), (rust [{ floats::to_unsigned(dag, root) }])>,
                            Building<[fp_to_sint, fsub, setolt, select, xor]>;
 def uint_to_fp_by_signed : Expand<(uint_to_fp $x), (rust [{ floats::from_unsigned(dag, root) }])>,

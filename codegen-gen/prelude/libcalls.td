@@ -35,6 +35,7 @@ foreach mode = floatModes in {
     def : Libcall<node, [mode.Type], "__" # !substr(!cast<string>(node), 4) # mode.Name # "2">;
   def : Libcall<setuo, [mode.Type], "__unord" # mode.Name # "2">;
   def : Libcall<fpround, [f16, mode.Type], "__trunc" # mode.Name # "hf2">;
+  def : Libcall<fpround, [bf16, mode.Type], "__trunc" # mode.Name # "bf2">;
   foreach narrow = !filter(other, floatModes, !lt(other.Type.Width, mode.Type.Width)) in {
     def : Libcall<fpextend, [mode.Type, narrow.Type], "__extend" # narrow.Name # mode.Name # "2">;
     def : Libcall<fpround, [narrow.Type, mode.Type], "__trunc" # mode.Name # narrow.Name # "2">;

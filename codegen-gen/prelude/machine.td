@@ -114,6 +114,9 @@ class Instruction {
   bit testsRegister = false;
 }
 
+// Says that an instruction shares its encoding with another on purpose.
+class AliasOf<Instruction other> { Instruction Aliased = other; }
+
 // The pipeline's own instructions. It knows them by their order.
 class GenericInstruction : Instruction;
 foreach name = ["PHI", "COPY", "IMPLICIT_DEF", "ENTRY", "SPILL", "RELOAD", "LABEL", "UNWIND"] in

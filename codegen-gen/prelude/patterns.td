@@ -2,6 +2,7 @@
 //
 // Rust in `[{ }]` sees `dag`, the node that the pattern starts at as `root`, the width of that node's first legality
 // key as `bits`, and each named operand: a constant as an `i64`, sign-extended, and anything else as a `Value`.
+// A result must use each operand that is matched, unless its name starts with `_`.
 
 def set;
 def ops;

@@ -1,10 +1,10 @@
 //! Turns the Rust in `[{ }]` blocks into functions over the matcher's slots.
 
-use crate::errors::{Result, fail};
-use crate::fields::{Fields, number};
+use crate::errors::{Result, refuse};
+use crate::fields::Fields;
 use dagsel_dsl::{Record, Records, Span, Value};
 use proc_macro2::{Ident, TokenStream, TokenTree};
-use quote::{ToTokens, format_ident, quote};
+use quote::{format_ident, quote};
 use std::collections::HashMap;
 use std::path::Path;
 
@@ -44,70 +44,73 @@ pub enum Kind {
 pub struct Snippets<'a> {
     records: &'a Records,
     names: HashMap<String, Ident>,
-    functions: Vec<TokenStream>,
+    /// The source of all functions so far.
+    pub text: String,
 }
 
 impl<'a> Snippets<'a> {
     pub fn new(records: &'a Records) -> Self {
-        Self { records, names: HashMap::new(), functions: Vec::new() }
+        Self { records, names: HashMap::new(), text: String::new() }
     }
 
-    /// The function for `code`. Its name has the file and line, so that rustc's messages lead back to them.
+    /// The function for `code`.
     pub fn function(&mut self, kind: Kind, code: Code<'_>, scope: &Scope<'_>) -> Result<Ident> {
-        let block: syn::Block = syn::parse_str(&format!("{{{}\n}}", code.text))
-            .or_else(|error| fail("this is not valid Rust", code.span, error.to_string()))?;
+        let block: syn::Block = syn::parse_str(&format!("{{{}\n}}", code.text)).or_else(|error| {
+            let help = "write what would stand between the braces of a function";
+            refuse("this is not valid Rust", code.span, error.to_string(), help)
+        })?;
         let statements = block.stmts;
         let body = quote!(#(#statements)*);
-        let bindings = scope.iter().filter(|(name, ..)| mentions(body.clone(), name)).map(|&(name, meaning, slot)| {
-            let (name, slot) = (format_ident!("{name}"), number(slot));
-            match meaning {
-                Meaning::Value => quote!(let #name = slots[#slot];),
-                Meaning::Constant => quote!(let #name = dag.constant_bits(slots[#slot]);),
-                Meaning::Width => quote!(let #name = dag.key_type(slots[#slot]).bits();),
-            }
+        let is_used =
+            |name: &str| has_token(body.clone(), &|token| matches!(token, TokenTree::Ident(it) if it == name));
+        let bindings = scope.iter().filter(|(name, ..)| is_used(name)).map(|&(name, meaning, slot)| match meaning {
+            Meaning::Value => format!("    let {name} = slots[{slot}];\n"),
+            Meaning::Constant => format!("    let {name} = dag.constant_bits(slots[{slot}]);\n"),
+            Meaning::Width => format!("    let {name} = dag.key_type(slots[{slot}]).bits();\n"),
         });
         let signature = match kind {
-            Kind::Guard => quote!((dag: &Dag, slots: &Slots) -> bool),
-            Kind::Number => quote!((dag: &Dag, slots: &Slots) -> i64),
-            Kind::Builder => quote!((dag: &mut Dag, slots: &Slots) -> Option<Value>),
+            Kind::Guard => "(dag: &Dag, slots: &Slots) -> bool",
+            Kind::Number => "(dag: &Dag, slots: &Slots) -> i64",
+            Kind::Builder => "(dag: &mut Dag, slots: &Slots) -> Option<Value>",
         };
-        Ok(self.define(code.span, quote!(#signature { #(#bindings)* #body })))
+        // A marker inside a string would change it.
+        let is_long_string =
+            |token: &TokenTree| matches!(token, TokenTree::Literal(it) if it.to_string().contains('\n'));
+        let lines =
+            if has_token(body.clone(), &is_long_string) { vec![code.text] } else { code.text.lines().collect() };
+        Ok(self.define(code.span, format!("{signature} {{\n{}", bindings.collect::<String>()), &lines))
     }
 
     /// A function that runs a complex pattern and hands on its parts.
     pub fn complex(&mut self, record: Record<'_>) -> Result<Ident> {
-        let (function, count) = (record.ident("Function")?, number(record.int::<u8>("NumOperands")?));
-        let definition = quote! {
-            (dag: &Dag, value: Value, parts: &mut Parts) -> bool {
-                hooks::#function(dag, value).map(|found: [Part; #count]| parts.extend(found)).is_some()
-            }
-        };
-        Ok(self.define(record.span(), definition))
+        let (function, count) = (record.ident("Function")?, record.int::<u8>("NumOperands")?);
+        let call = format!("hooks::{function}(dag, value).map(|found: [Part; {count}]| parts.extend(found)).is_some()");
+        Ok(self.define(record.span(), "(dag: &Dag, value: Value, parts: &mut Parts) -> bool {\n".into(), &[&call]))
     }
 
-    fn define(&mut self, span: Span, definition: TokenStream) -> Ident {
-        let name = self.names.entry(definition.to_string()).or_insert_with(|| {
+    /// rustc quotes the line at fault, so the function's name and each line of its body say where they were written.
+    fn define(&mut self, span: Span, head: String, lines: &[&str]) -> Ident {
+        let count = self.names.len();
+        let name = self.names.entry(format!("{head}{}", lines.join("\n"))).or_insert_with(|| {
             let place = self.records.sources().location(span);
             let stem = Path::new(place.file).file_stem().unwrap_or_default().to_string_lossy();
-            let stem = stem.to_ascii_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "");
-            let name = format_ident!("code{}_in_{stem}_td_line_{}", self.functions.len(), place.line);
-            self.functions.push(quote!(#[allow(unused_variables, clippy::let_and_return)] fn #name #definition));
+            let stem = stem.replace(|c: char| !c.is_ascii_alphanumeric() && !"-_ .".contains(c), "");
+            let word = stem.to_ascii_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "");
+            let name = format_ident!("code{count}_in_{word}_td_line_{}", place.line);
+            self.text += &format!("\n#[allow(unused_variables, clippy::let_and_return)]\nfn {name}{head}");
+            for (text, line) in lines.iter().zip(place.line..).filter(|(text, _)| !text.trim().is_empty()) {
+                self.text += &format!("    /* {stem}.td:{line} */ {}\n", text.trim());
+            }
+            self.text += "}\n";
             name
         });
         name.clone()
     }
 }
 
-impl ToTokens for Snippets<'_> {
-    fn to_tokens(&self, tokens: &mut TokenStream) {
-        tokens.extend(self.functions.iter().cloned());
-    }
-}
-
-fn mentions(tokens: TokenStream, name: &str) -> bool {
+fn has_token(tokens: TokenStream, is_wanted: &dyn Fn(&TokenTree) -> bool) -> bool {
     tokens.into_iter().any(|token| match token {
-        TokenTree::Ident(ident) => ident == name,
-        TokenTree::Group(group) => mentions(group.stream(), name),
-        _ => false,
+        TokenTree::Group(group) => has_token(group.stream(), is_wanted),
+        _ => is_wanted(&token),
     })
 }

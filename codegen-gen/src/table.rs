@@ -8,6 +8,7 @@ use crate::machine::features::FeatureTest;
 use crate::machine::operands::Range;
 use crate::model::Model;
 use crate::model::types::TypeSet;
+use crate::pattern::Summary;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 
@@ -40,6 +41,34 @@ impl Test {
         }
     }
 
+    fn describe(&self, model: &Model<'_>) -> String {
+        match self {
+            &Test::Open { slot, node, first } => {
+                let node = &model.nodes.list[node];
+                let operands = format!(", with its operands from slot {first} on");
+                format!("is slot {slot} `{}`{}?", node.record, if node.operands == Some(0) { "" } else { &operands })
+            }
+            &Test::Type(slot, types) => format!("has slot {slot} the type {}?", model.types.describe(types)),
+            &Test::Inner(slot, inner) => {
+                format!("has slot {slot} the inner type {}?", model.types.describe(TypeSet::of(inner)))
+            }
+            Test::Equals(slot, value) => format!("is slot {slot} the constant {value}?"),
+            Test::InRange(slot, range) => format!("is slot {slot} from {} to {}?", range.bounds().0, range.bounds().1),
+            Test::Same(a, b) => format!("are slots {a} and {b} the same value?"),
+            Test::HasFlag(slot, flag) => format!("has slot {slot} the flag {flag}?"),
+            Test::OneUse(slot) => format!("has slot {slot} no other use?"),
+            Test::Foldable(slot) => format!("may the root's instruction do the work of slot {slot}?"),
+            Test::Features(test) => {
+                let features = model.records.derived_from("Feature").zip(0..64);
+                let named = features.filter(|(_, bit)| (test.with | test.without) >> bit & 1 != 0);
+                let states = named.map(|(it, bit)| format!("{it} {}", ["off", "on"][(test.with >> bit & 1) as usize]));
+                format!("is {}?", states.collect::<Vec<_>>().join(" and "))
+            }
+            Test::Guard(function) => format!("does {function} hold?"),
+            Test::Complex(slot, function) => format!("does {function} take slot {slot} apart?"),
+        }
+    }
+
     /// The case of a switch that this test is.
     fn case(&self) -> Option<usize> {
         match self {
@@ -50,11 +79,12 @@ impl Test {
     }
 }
 
-pub struct Entry {
+pub struct Entry<'a> {
     pub tests: Vec<Test>,
     pub priority: i64,
     pub origin: String,
     pub program: Vec<TokenStream>,
+    pub summary: Summary<'a>,
 }
 
 /// The tests that an entry has yet to pass, and its number.
@@ -105,9 +135,11 @@ type Label = usize;
 
 struct Writer<'w, 'a> {
     model: &'w Model<'a>,
+    entries: &'w [Entry<'a>],
     steps: Vec<(TokenStream, Label)>,
+    comments: Vec<Option<TokenStream>>,
     places: Vec<usize>,
-    cases: Vec<Label>,
+    cases: Vec<(Label, Option<TokenStream>)>,
     numbers: Pool,
     type_sets: Pool,
     features: Pool,
@@ -119,6 +151,11 @@ impl Writer<'_, '_> {
     fn label(&mut self) -> Label {
         self.places.push(0);
         self.places.len() - 1
+    }
+
+    fn step(&mut self, test: TokenStream, failure: Label, meaning: impl FnOnce(&Self) -> String) {
+        self.comments.push(self.model.comment(|| format!("{}: {}", self.steps.len(), meaning(self))));
+        self.steps.push((test, failure));
     }
 
     fn alternatives(&mut self, entries: &[Rest<'_>], failure: Label) {
@@ -135,13 +172,13 @@ impl Writer<'_, '_> {
             match first.test {
                 Some(test) if count > 1 => self.switch(test, these, next),
                 Some(test) => {
-                    let test = self.test(test);
-                    self.steps.push((test, next));
+                    let tokens = self.test(test);
+                    self.step(tokens, next, |this| test.describe(this.model));
                     self.alternatives(&first.entries, next);
                 }
                 None => {
-                    let entry = number(first.entries[0].1);
-                    self.steps.push((quote!(Accept(#entry)), next));
+                    let (index, entry) = (first.entries[0].1, number(first.entries[0].1));
+                    self.step(quote!(Accept(#entry)), next, |this| format!("take {}", this.entries[index].origin));
                 }
             }
             if !rest.is_empty() {
@@ -155,7 +192,7 @@ impl Writer<'_, '_> {
         let keys: Vec<_> = groups.iter().filter_map(|group| group.test?.case()).collect();
         let (least, most) = keys.iter().fold((usize::MAX, 0), |(least, most), &key| (least.min(key), most.max(key)));
         let start = self.cases.len();
-        self.cases.resize(start + most - least + 1, failure);
+        self.cases.resize(start + most - least + 1, (failure, None));
         let (cases, count, lowest) = (number(start), number(most - least + 1), number(least));
         let step = match *test {
             Test::Open { slot, first, .. } => {
@@ -168,11 +205,13 @@ impl Writer<'_, '_> {
             }
             _ => unreachable!("only these have cases"),
         };
-        self.steps.push((step, failure));
+        let switch = self.steps.len();
+        self.step(step, failure, |_| format!("go to the one of cases {start} to {} that fits", start + most - least));
         for (group, key) in groups.iter().zip(keys) {
             let label = self.label();
             self.places[label] = self.steps.len();
-            self.cases[start + key - least] = label;
+            let (case, meaning) = (start + key - least, || group.test.unwrap_or(test).describe(self.model));
+            self.cases[case] = (label, self.model.comment(|| format!("{case}, of step {switch}: {}", meaning())));
             self.alternatives(&group.entries, failure);
         }
     }
@@ -211,24 +250,36 @@ impl Writer<'_, '_> {
     }
 }
 
-/// A `Matcher` expression for the entries.
-pub fn matcher(model: &Model<'_>, mut entries: Vec<Entry>) -> TokenStream {
+/// Puts entries in the order in which they are tried.
+pub fn rank(mut entries: Vec<Entry<'_>>) -> Vec<Entry<'_>> {
     entries.sort_by_key(|entry| std::cmp::Reverse(entry.priority));
-    let (steps, places, cases, numbers, type_sets, features, guards, complex) = Default::default();
-    let mut writer = Writer { model, steps, places, cases, numbers, type_sets, features, guards, complex };
+    entries
+}
+
+/// A `Matcher` expression for ranked entries.
+pub fn matcher<'a>(model: &Model<'a>, entries: &[Entry<'a>]) -> TokenStream {
+    let (steps, comments, places, cases, numbers, type_sets, features, guards, complex) = Default::default();
+    let mut writer =
+        Writer { model, entries, steps, comments, places, cases, numbers, type_sets, features, guards, complex };
     let failure = writer.label();
     let all: Vec<Rest<'_>> = entries.iter().map(|entry| &entry.tests[..]).zip(0..).collect();
     writer.alternatives(&all, failure);
     writer.places[failure] = writer.steps.len();
-    writer.steps.push((quote!(Fail), failure));
+    writer.step(quote!(Fail), failure, |_| "nothing matches".into());
 
-    let Writer { steps, places, cases, numbers, type_sets, features, guards, complex, .. } = writer;
-    let steps = steps.iter().map(|(test, label)| {
+    let Writer { steps, comments, places, cases, numbers, type_sets, features, guards, complex, .. } = writer;
+    let steps = steps.iter().zip(comments).map(|((test, label), comment)| {
         let otherwise = number(places[*label]);
-        quote!(Step(Test::#test, #otherwise))
+        quote!(#comment Step(Test::#test, #otherwise))
     });
-    let cases = cases.iter().map(|&label| number(places[label]));
-    let outcomes = entries.iter().map(|Entry { origin, program, .. }| quote!(Outcome(#origin, &[#(#program),*])));
+    let cases = cases.iter().map(|(label, comment)| {
+        let step = number(places[*label]);
+        quote!(#comment #step)
+    });
+    let outcomes = entries.iter().enumerate().map(|(index, Entry { origin, program, summary, priority, .. })| {
+        let comment = model.comment(|| format!("{index}, of priority {priority}: {}", summary.written));
+        quote!(#comment Outcome(#origin, &[#(#program),*]))
+    });
     quote! {
         Matcher {
             steps: &[#(#steps),*], cases: &[#(#cases),*], numbers: #numbers, type_sets: #type_sets,

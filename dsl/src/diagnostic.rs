@@ -6,6 +6,7 @@ use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
+use crate::Records;
 use crate::source::{SourceFile, SourceMap, Span};
 
 /// How much a [`Diagnostic`] matters.
@@ -95,7 +96,8 @@ impl Diagnostic {
         self.labels.iter().find(|label| label.is_primary).map_or_else(Span::default, |label| label.span)
     }
 
-    pub(crate) fn marks(&self, span: Span) -> bool {
+    /// Whether a label has exactly this span.
+    pub fn marks(&self, span: Span) -> bool {
         self.labels.iter().any(|label| label.span == span)
     }
 }
@@ -170,30 +172,42 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 
 /// Everything that was wrong with the input. `Display` renders it all.
 pub struct Errors {
-    pub(crate) sources: SourceMap,
-    pub(crate) diagnostics: Vec<Diagnostic>,
+    /// Its remarks are the errors.
+    pub(crate) records: Box<Records>,
+    pub(crate) has_reached_end: bool,
 }
 
 impl Errors {
+    pub(crate) fn fatal(sources: SourceMap, error: Diagnostic) -> Errors {
+        let records = Box::new(Records { store: Default::default(), sources, remarks: vec![error] });
+        Errors { records, has_reached_end: false }
+    }
+
+    /// The defs that were made despite the errors, so that a tool can look for mistakes of its own in the same run.
+    /// Some may be missing, and some not [sound](crate::Record::is_sound). `None` if evaluation stopped early.
+    pub fn records(&self) -> Option<&Records> {
+        self.has_reached_end.then_some(&self.records)
+    }
+
     /// Every file that was read from disk before the run ended.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        self.sources.paths()
+        self.records.files()
     }
 
     /// The errors, with the warnings and `dump` output among them, in the order in which they arose.
     pub fn diagnostics(&self) -> &[Diagnostic] {
-        &self.diagnostics
+        self.records.remarks()
     }
 
     /// The text that the diagnostics point into.
     pub fn sources(&self) -> &SourceMap {
-        &self.sources
+        self.records.sources()
     }
 }
 
 impl fmt::Display for Errors {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let rendered: Vec<_> = self.diagnostics.iter().map(|diagnostic| self.sources.render(diagnostic)).collect();
+        let rendered: Vec<_> = self.diagnostics().iter().map(|diagnostic| self.sources().render(diagnostic)).collect();
         out.write_str(&rendered.join("\n\n"))
     }
 }

@@ -38,6 +38,6 @@ mod value;
 
 pub use diagnostic::{Diagnostic, Errors, Severity, closest};
 pub use loader::Loader;
-pub use records::{Record, Records};
+pub use records::{BitLet, Record, Records};
 pub use source::{Location, SourceMap, Span};
 pub use value::{Bit, Dag, DagArg, Value};

@@ -51,8 +51,7 @@ impl Loader {
 
     fn run(&self, input: Input<'_>) -> Result<Records, Errors> {
         on_deep_stack(|| self.evaluate(input)).unwrap_or_else(|cause| {
-            let diagnostics = vec![Diagnostic::error(format!("cannot start a thread: {cause}"))];
-            Err(Errors { sources: SourceMap::default(), diagnostics })
+            Err(Errors::fatal(SourceMap::default(), Diagnostic::error(format!("cannot start a thread: {cause}"))))
         })
     }
 
@@ -60,15 +59,17 @@ impl Loader {
         let (program, sources) = preprocess(self, input);
         let program = match program {
             Ok(program) => program,
-            Err(error) => return Err(Errors { sources, diagnostics: vec![*error] }),
+            Err(error) => return Err(Errors::fatal(sources, *error)),
         };
         let mut evaluator = Evaluator::new();
         let syntax_errors = parse(&program, |statements| evaluator.run(statements));
-        let (store, mut diagnostics) = evaluator.finish();
-        diagnostics.extend(syntax_errors);
-        if diagnostics.iter().any(|diagnostic| diagnostic.severity() == Severity::Error) {
-            return Err(Errors { sources, diagnostics });
+        let has_reached_end = syntax_errors.is_empty() && !evaluator.is_over();
+        let (store, mut remarks) = evaluator.finish();
+        remarks.extend(syntax_errors);
+        let records = Records { store, sources, remarks };
+        if records.remarks.iter().any(|remark| remark.severity() == Severity::Error) {
+            return Err(Errors { records: Box::new(records), has_reached_end });
         }
-        Ok(Records { store, sources, remarks: diagnostics })
+        Ok(records)
     }
 }

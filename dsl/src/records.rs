@@ -5,7 +5,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::path::Path;
 
-use crate::model::{RecordData, RecordId, Role, Slot, Store};
+use crate::model::{Health, RecordData, RecordId, Role, Slot, Store};
 use crate::{Diagnostic, SourceMap, Span, Value};
 
 /// Every def of a TableGen file and its includes.
@@ -66,6 +66,17 @@ impl fmt::Debug for Records {
     }
 }
 
+/// A `let` that sets some of the bits of a field.
+#[derive(Clone, Copy, Debug)]
+pub struct BitLet<'a> {
+    /// The bits that it sets.
+    pub bits: &'a [usize],
+    /// From the name of the field to the end of the value.
+    pub span: Span,
+    /// The name of the class or def in whose body it stands.
+    pub body: Span,
+}
+
 /// One def. Records of the same [`Records`] compare by order of definition.
 #[derive(Clone, Copy)]
 pub struct Record<'a> {
@@ -90,6 +101,12 @@ impl<'a> Record<'a> {
     /// Whether it was made by `def` without a name, or by `Class<...>` in a value.
     pub fn is_anonymous(self) -> bool {
         self.data().role == Role::AnonymousDef
+    }
+
+    /// Whether no error has left it without a field or a value. Only [`Errors::records`](crate::Errors::records)
+    /// has defs that are not sound.
+    pub fn is_sound(self) -> bool {
+        self.data().health == Health::Sound
     }
 
     /// Whether it derives from the class, directly or not.
@@ -120,6 +137,16 @@ impl<'a> Record<'a> {
     /// Where the field was last set: its declaration, a `let`, or the template argument that it copies.
     pub fn field_span(self, field: &str) -> Option<Span> {
         Some(self.records.store.span(self.slot(field)?.site))
+    }
+
+    /// Each `let field{...} = ...;` in the bodies of its superclasses and then in its own.
+    pub fn bit_lets(self, field: &str) -> Vec<BitLet<'a>> {
+        let store = &self.records.store;
+        let bodies = store.superclasses(self.id).into_iter().chain([self.id]).map(|owner| store[owner].span);
+        let lets = bodies.flat_map(|body| store.bit_lets.get(&body).into_iter().flatten().map(move |it| (body, it)));
+        lets.filter(|(_, (name, ..))| store.name(*name) == field)
+            .map(|(body, (_, bits, site))| BitLet { bits, span: store.span(*site), body })
+            .collect()
     }
 
     /// Every field, in order of declaration.

@@ -9,6 +9,7 @@ use std::process::ExitCode;
 
 use clap::{Args, Parser};
 use command::{Outcome, is_standard, parse_options, write_file};
+use dagsel_codegen_gen::Loaded;
 use dagsel_dsl::{Loader, Records, Severity, limits};
 
 /// Reads a TableGen file, and prints its records or the selector of the target that it describes.
@@ -60,12 +61,6 @@ struct Action {
     check: bool,
 }
 
-impl Action {
-    fn needs_target(&self) -> bool {
-        self.gen_dag_isel || self.check
-    }
-}
-
 fn main() -> ExitCode {
     let Err(error) = run(&parse_options()) else { return ExitCode::SUCCESS };
     // These two come rendered, each mistake under a heading of its own.
@@ -81,13 +76,19 @@ fn run(options: &Options) -> Outcome {
     if options.depfile.is_some() && is_standard(&options.output) {
         return Err("-d needs -o, to name the file that depends on the includes".into());
     }
-    let records = load(options)?;
-    for remark in records.remarks() {
-        if remark.severity() != Severity::Warning || !options.no_warn_on_unused_template_args {
-            _ = writeln!(io::stderr(), "{}\n", records.sources().render(remark));
+    let loaded = load(options)?;
+    if let Ok(records) = &loaded {
+        for remark in records.remarks() {
+            if remark.severity() != Severity::Warning || !options.no_warn_on_unused_template_args {
+                _ = writeln!(io::stderr(), "{}\n", records.sources().render(remark));
+            }
         }
     }
-    let code = options.action.needs_target().then(|| dagsel_codegen_gen::target_code(&records)).transpose()?;
+    if options.action.check {
+        dagsel_codegen_gen::check(&loaded)?;
+    }
+    let code = options.action.gen_dag_isel.then(|| dagsel_codegen_gen::readable_code(&loaded)).transpose()?;
+    let records = loaded?;
     if let Some(depfile) = &options.depfile {
         write_file(depfile, false, |out| out.write_all(dependency_rule(options, &records).as_bytes()))?;
     }
@@ -102,17 +103,17 @@ fn run(options: &Options) -> Outcome {
     Ok(())
 }
 
-fn load(options: &Options) -> Result<Records, Box<dyn Error>> {
+fn load(options: &Options) -> Result<Loaded, Box<dyn Error>> {
     // A target includes files from its own folder, as it does in `cargo build`.
     let folder = options.file.parent().filter(|folder| !folder.as_os_str().is_empty());
     let directories = options.include_dirs.iter().map(PathBuf::as_path).chain(folder);
     let loader = directories.fold(dagsel_codegen_gen::loader(), Loader::include_dir);
     let loader = options.macros.iter().fold(loader, Loader::define);
     if !is_standard(&options.file) {
-        return Ok(loader.load(&options.file)?);
+        return Ok(loader.load(&options.file));
     }
     let text = io::read_to_string(io::stdin().take(limits::SOURCE_BYTES as u64 + 1));
-    Ok(loader.load_text("<stdin>", &text.map_err(|cause| format!("cannot read standard input: {cause}"))?)?)
+    Ok(loader.load_text("<stdin>", &text.map_err(|cause| format!("cannot read standard input: {cause}"))?))
 }
 
 fn dependency_rule(options: &Options, records: &Records) -> String {

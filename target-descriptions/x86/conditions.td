@@ -99,7 +99,7 @@ foreach w = allWidths in {
   }
 }
 // The first byte in memory is the lowest.
-def anyload : PatFrags<(ops node:$p), [(load $p), (zextload $p), (sextload $p)]>;
+def anyload : PatFrags<(ops node:$p), [(loadi32 $p), (loadi64 $p), (zextload $p), (sextload $p)]>;
 let AddedComplexity = 1 in {
   def : Pat<(X86unsigned (and $a, u8imm:$c), 0), (TEST8ri (retype $a), (Low8 $c))>;
   def : Pat<(X86unsigned (and (anyload addr:$p), u8imm:$c), 0), (TEST8mi $p, (Low8 $c))>;

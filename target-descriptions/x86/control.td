@@ -16,8 +16,9 @@ let isCall = true in {
   def CALLr : Inst<(outs), (ins GR64:$to), "callq\t*$to", [(modrm 0, 0, 0, 0xFF, 2, $to)], [(call $to)]>;
   def CALLm : Inst<(outs), (ins mem:$p), "callq\t*$p", [(modrm 0, 0, 0, 0xFF, 2, $p)], [(call (load addr:$p))]>, Loads;
   let isReturn = true, isBarrier = true in {
-    def TAILCALL  : Inst<(outs), (ins displacement:$to), "jmp\t$to", [(bytes 0xE9), (value $to)]>;
-    def TAILCALLr : Inst<(outs), (ins GR64:$to), "jmpq\t*$to", [(modrm 0, 0, 0, 0xFF, 4, $to)], [(tail_call $to)]>;
+    def TAILCALL  : Inst<(outs), (ins displacement:$to), "jmp\t$to", [(bytes 0xE9), (value $to)]>, AliasOf<JMP>;
+    def TAILCALLr : Inst<(outs), (ins GR64:$to), "jmpq\t*$to", [(modrm 0, 0, 0, 0xFF, 4, $to)], [(tail_call $to)]>,
+                    AliasOf<JMPr>;
   }
 }
 def : Pat<(call symbol:$name), (CALL (DirectCall $name))>;

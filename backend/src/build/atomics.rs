@@ -55,7 +55,9 @@ impl Lowering<'_> {
 
     /// `ty` is the integer that it works on.
     fn atomic(&mut self, op: Op, ty: Ty, operands: &[Value], how: ir::Access) -> Result<Value> {
-        if !self.has_atomic(op, ty) || how.align.bytes() < ty.bytes().into() {
+        if !self.has_atomic(op, ty) {
+            return Err(self.dag.description.refusal(format_args!("an atomic access to {ty}"), op, [ty; 2]));
+        } else if how.align.bytes() < ty.bytes().into() {
             return unsupported(format_args!("an atomic access to {ty} at an alignment of {}", how.align.bytes()));
         }
         let node = Node::new(op, if op == op::ATOMIC_STORE { Ty::VOID } else { ty }, operands);

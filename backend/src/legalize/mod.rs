@@ -100,7 +100,9 @@ impl Legalizer {
         };
         let is_result = ty == node.ty;
         let lowered = match dag.legality.action(ty) {
-            Action::Unsupported => return Err(Error::new(format!("the type {ty} is not supported on this target"))),
+            Action::Unsupported => {
+                return Err(dag.description.refusal(format_args!("the type {ty}"), node.op, [ty; 2]));
+            }
             _ if node.op == op::PHI => Some(self.split_phi(dag, value)),
             Action::Scalarize => Some(self.unroll(dag, node)?),
             _ if node.op == op::BITCONVERT && (node.ty.is_vector() || dag.ty(node.words[0]).is_vector()) => {

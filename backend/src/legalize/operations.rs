@@ -34,7 +34,7 @@ impl Legalizer {
                 .or_else(|| widen::integer_operation(dag, node, widen::has_routine))
                 .or_else(|| comparisons::compose(dag, node)),
         };
-        lowered.ok_or_else(|| Error::new(format!("{} is not supported on this target", dag.describe(node))))
+        lowered.ok_or_else(|| dag.description.refusal(dag.describe(node), node.op, dag.keys(node)))
     }
 
     fn lower_on_vectors(&mut self, dag: &mut Dag, node: &Node) -> Result<Value> {

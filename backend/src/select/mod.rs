@@ -9,11 +9,11 @@ mod place;
 
 pub use emit::{Emit, FlagsInput, Part, Parts};
 
+use crate::Result;
 use crate::dag::{Dag, Flags, Value, op};
 use crate::matcher::{Outcome, Slots};
 use crate::mir::{Inst, Operand, Role, VirtReg};
 use crate::target::{Opcode, PhysReg};
-use crate::{Error, Result};
 
 const NONE: u32 = u32::MAX;
 
@@ -180,8 +180,8 @@ impl Selector {
         };
         let found = dag.description.selection.find(dag, &mut slots, &mut 0, is_foldable);
         self.has_folded_load |= has_folded_load;
-        let refusal =
-            || Error::at(dag.source, format!("no pattern of this target matches {}", dag.describe(&dag[value])));
+        let node = &dag[value];
+        let refusal = || dag.description.refusal(dag.describe(node), node.op, dag.keys(node)).or_at(dag.source);
         found.map(|&Outcome(_, program)| (program, slots)).ok_or_else(refusal)
     }
 

@@ -2,7 +2,7 @@
 
 use super::instructions::Instruction;
 use super::operands::Operand;
-use crate::errors::{Result, fail};
+use crate::errors::{Result, fail, refuse};
 use crate::fields::{Fields, number, operator};
 use dagsel_dsl::{Bit, Dag, DagArg};
 use proc_macro2::TokenStream;
@@ -90,7 +90,7 @@ fn piece(instruction: &Instruction<'_>, dag: Dag<'_>) -> Result<Vec<TokenStream>
 }
 
 /// The index of an operand, or of the part `offset` of a compound operand `address` as `address_offset`.
-fn field_operand(instruction: &Instruction<'_>, name: &str) -> Result<usize> {
+pub fn field_operand(instruction: &Instruction<'_>, name: &str) -> Result<usize> {
     for named in instruction.named.iter().filter(|named| named.count > 1) {
         let parts = named.record.dag("MIOperandInfo")?.args();
         let is_it = |part: &DagArg<'_>| format!("{}_{}", named.name, part.name.unwrap_or("")) == name;
@@ -113,7 +113,12 @@ fn word(instruction: &Instruction<'_>, bits: &[Bit<'_>]) -> Result<TokenStream> 
         match *bit {
             Bit::Zero => {}
             Bit::One => fixed |= 1 << position,
-            Bit::Unset => return fail(format!("bit {position} of `Inst` is not set"), span, "in this instruction"),
+            Bit::Unset => {
+                let count = bits[position..].iter().take_while(|&&bit| bit == Bit::Unset).count();
+                let range = crate::checks::bit_range(position..position + count);
+                let help = format!("set it with `let Inst{{{range}}} = ...;`");
+                return refuse(format!("`Inst{{{range}}}` is not set"), span, "in this instruction", help);
+            }
             Bit::Field(name, from) => {
                 let (operand, from) = (field_operand(instruction, name)?, from as usize);
                 match fields.last_mut() {

@@ -112,7 +112,11 @@ impl<'a> Instructions<'a> {
         errors: &mut Errors,
     ) -> Option<Self> {
         let numbers = Numbered::new(records, "Instruction");
-        let list = errors.each(numbers.iter(), |record| {
+        let stand_in = |record| {
+            let (operands, named, outputs, features, reads_flags, writes_flags) = Default::default();
+            Instruction { record, operands, named, outputs, features, reads_flags, writes_flags }
+        };
+        let list = errors.each_or(numbers.iter(), stand_in, |record| {
             let has_flags = |field| Ok::<_, Box<_>>(record.defs(field)?.iter().any(|r| r.is_a("FlagsRegister")));
             if record.defs("Uses")?.iter().any(|register| !register.is_a("FlagsRegister")) {
                 return fail(
@@ -149,7 +153,7 @@ impl<'a> Instructions<'a> {
             }
             instruction.constrain()?;
             Ok(instruction)
-        })?;
+        });
         Some(Self { numbers, list })
     }
 

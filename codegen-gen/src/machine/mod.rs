@@ -1,7 +1,7 @@
 //! The machine: everything in a description but its patterns, read into the rows of a `Target`.
 
 mod calling;
-mod encoding;
+pub mod encoding;
 pub mod features;
 pub mod instructions;
 pub mod operands;

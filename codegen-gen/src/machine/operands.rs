@@ -1,6 +1,6 @@
 //! The operands of instructions.
 
-use crate::errors::{Result, fail};
+use crate::errors::{Result, fail, refuse};
 use crate::fields::{Fields, number};
 use crate::model::types::TypeSet;
 use dagsel_dsl::{Record, Span};
@@ -35,7 +35,8 @@ impl Range {
             return Ok(());
         }
         let steps = if self.shift == 0 { String::new() } else { format!(", in steps of {}", 1u64 << self.shift) };
-        fail(format!("{value} does not fit the operand"), span, format!("it holds {least} to {most}{steps}"))
+        let help = "use an instruction with a wider operand, or make the constant in a register";
+        refuse(format!("{value} does not fit the operand"), span, format!("it holds {least} to {most}{steps}"), help)
     }
 }
 

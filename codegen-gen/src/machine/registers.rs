@@ -39,7 +39,9 @@ impl<'a> Registers<'a> {
             units.push(own);
             Ok(())
         })?;
-        let classes = errors.each(class_numbers.iter(), |record| {
+        let types = |record| model.types.field(record, "RegTypes").unwrap_or_default();
+        let stand_in = |record| Class { record, types: types(record), members: Vec::new() };
+        let classes = errors.each_or(class_numbers.iter(), stand_in, |record| {
             let list = record.read("MemberList", Some)?;
             let members = members(model.records, list, record.place("MemberList"))?;
             let members: Vec<_> = members.into_iter().map(|register| numbers.number(register)).collect();
@@ -47,7 +49,7 @@ impl<'a> Registers<'a> {
                 return fail("a register class needs a register", record.span(), "this has none");
             }
             Ok(Class { record, types: model.types.field(record, "RegTypes")?, members })
-        })?;
+        });
         if classes.is_empty() {
             errors.push(dagsel_dsl::Diagnostic::error("the description has no `RegisterClass`"));
             return None;

@@ -17,7 +17,7 @@ pub struct Node<'a> {
     pub constant_operands: Vec<usize>,
     /// The operation that gives the same with the first two operands exchanged.
     pub swapped: Option<usize>,
-    inverse: Option<usize>,
+    pub inverse: Option<usize>,
     properties: Vec<&'a str>,
 }
 
@@ -38,10 +38,14 @@ pub struct Nodes<'a> {
 }
 
 impl<'a> Nodes<'a> {
-    pub fn read(records: &'a Records, errors: &mut Errors) -> Option<Self> {
+    pub fn read(records: &'a Records, errors: &mut Errors) -> Self {
         let numbers = Numbered::new(records, "SDNode");
-        let list = errors.each(numbers.iter(), |record| read_node(records, &numbers, record))?;
-        Some(Self { numbers, list })
+        let stand_in = |record| {
+            let (operands, constraints, keys, constant_operands, swapped, inverse, properties) = Default::default();
+            Node { record, results: 1, operands, constraints, keys, constant_operands, swapped, inverse, properties }
+        };
+        let list = errors.each_or(numbers.iter(), stand_in, |record| read_node(records, &numbers, record));
+        Self { numbers, list }
     }
 
     /// The number of one of the prelude's nodes.

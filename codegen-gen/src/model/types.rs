@@ -20,6 +20,10 @@ impl TypeSet {
         self.0 == 0
     }
 
+    pub fn has(self, slot: usize) -> bool {
+        self.0 >> slot & 1 != 0
+    }
+
     pub fn and(self, other: Self) -> Self {
         Self(self.0 & other.0)
     }
@@ -29,7 +33,8 @@ impl TypeSet {
     }
 
     pub fn slots(self) -> impl Iterator<Item = usize> {
-        (0..64).filter(move |slot| self.0 >> slot & 1 != 0)
+        let rests = std::iter::successors(Some(self.0), |rest| Some(rest & rest.wrapping_sub(1)));
+        rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
     }
 
     pub fn only(self) -> Option<usize> {
@@ -94,13 +99,18 @@ impl<'a> Types<'a> {
             Type { record: None, kind: "Any", width: 0, lanes: 1 },
         ];
         let declared = records.derived_from("ValueType").filter(|record| record.name() != "iPTR");
-        list.extend(errors.each(declared, |record| {
-            if !crate::output::is_in_prelude(records, record) {
-                return fail("only the prelude can declare value types", record.span(), "declared here");
-            }
-            let (kind, width, lanes) = (record.text("Kind")?, record.int("Width")?, record.int("Lanes")?);
-            Ok(Type { record: Some(record), kind, width, lanes })
-        })?);
+        let declared = errors.each_or(
+            declared,
+            |_| None,
+            |record| {
+                if !crate::output::is_in_prelude(records, record) {
+                    return fail("only the prelude can declare value types", record.span(), "declared here");
+                }
+                let (kind, width, lanes) = (record.text("Kind")?, record.int("Width")?, record.int("Lanes")?);
+                Ok(Some(Type { record: Some(record), kind, width, lanes }))
+            },
+        );
+        list.extend(declared.into_iter().flatten());
         let mut types = Self { list, pointer: TypeSet(0) };
         types.pointer = types.filter(|ty| ty.is_integer() && !ty.is_vector());
         if let Some(target) = records.derived_from("Target").next() {

@@ -1,7 +1,7 @@
 //! Type inference: each value has a set of possible types, which constraints narrow.
 
 use super::tree::{Check, Demand, Kind, Tree};
-use crate::errors::{Result, error};
+use crate::errors::{Result, error, refuse};
 use crate::fields::Fields;
 use crate::model::Model;
 use crate::model::types::{Type, TypeSet};
@@ -14,6 +14,24 @@ pub struct Universe {
     pub booleans: TypeSet,
     /// Whether types are legal by then.
     pub is_legal: bool,
+}
+
+impl Universe {
+    pub fn before_legalizing(model: &Model<'_>) -> Self {
+        Self { types: model.types.filter(|_| true), booleans: model.types.filter(Type::is_integer), is_legal: false }
+    }
+}
+
+/// The types that an operation's legality keys can have, where the first is among `first`.
+pub fn keys_of(model: &Model<'_>, node: usize, first: TypeSet) -> Option<[TypeSet; 2]> {
+    let (info, span) = (&model.nodes.list[node], Span::default());
+    let mut inference = Inference::new(model, Universe::before_legalizing(model));
+    let variables: Vec<_> = (0..=info.operands.unwrap_or(0)).map(|_| inference.fresh()).collect();
+    inference.operation(node, variables[0], &variables[1..], span).ok()?;
+    let key = |index: usize| info.keys.get(index).map(|&position| variables[position + 1 - info.results]);
+    inference.limit(key(0)?, &Demand { types: first, span, reason: String::new() }).ok()?;
+    inference.solve().ok()?;
+    Some([0, 1].map(|index| key(index).map_or(TypeSet(0), |variable| inference.types(variable))))
 }
 
 #[derive(Clone)]
@@ -94,12 +112,19 @@ impl<'m, 'a> Inference<'m, 'a> {
         let Variable { types, cause, .. } = &self.variables[root];
         let narrowed = types.and(demand.types);
         if narrowed.is_empty() {
+            if self.universe.is_legal && self.universe.types.and(demand.types).is_empty() {
+                let what =
+                    demand.types.only().map_or("such a type".into(), |_| self.model.types.describe(demand.types));
+                let help = "add the type to a `RegisterClass`, or drop the pattern: it can only meet legal types";
+                return refuse(format!("no register class holds {what}"), demand.span, demand.reason.clone(), help);
+            }
             let subject = self.variables[variable].name.as_deref().unwrap_or("this value");
             let diagnostic = error(format!("no type fits {subject}"), demand.span, demand.reason.clone());
-            return Err(Box::new(match cause {
-                Some((span, reason)) => diagnostic.secondary(*span, reason.clone()),
-                None => diagnostic.help("no register class holds such a type; add one, or leave it to the legalizer"),
-            }));
+            let (span, reason) = cause.clone().unwrap_or_default();
+            return Err(diagnostic
+                .secondary(span, reason)
+                .help("change one of these so that they share a type")
+                .into());
         }
         if narrowed != *types {
             self.variables[root].types = narrowed;
@@ -112,11 +137,14 @@ impl<'m, 'a> Inference<'m, 'a> {
         let (kept, merged) = (self.root(a), self.root(b));
         if kept != merged {
             let Variable { types, cause, is_pointer, is_boolean, .. } = self.variables[merged].clone();
-            let (span, reason) = cause.unwrap_or((span, "must have the same type".into()));
+            let (cause_span, reason) = cause.unwrap_or((span, "must have the same type".into()));
             self.variables[merged].parent = kept;
             self.variables[kept].is_pointer |= is_pointer;
             self.variables[kept].is_boolean |= is_boolean;
-            self.limit(b, &Demand { types, span, reason })?;
+            let limited = self.limit(b, &Demand { types, span: cause_span, reason });
+            limited.map_err(
+                |error| if error.marks(span) { *error } else { error.secondary(span, "gives both one type") },
+            )?;
         }
         Ok(())
     }

@@ -1,11 +1,16 @@
 //! Compiles patterns and rules to table entries: parse the source, infer types through both sides, list the tests of
 //! each variant, and write the program that makes the result.
 
+mod checks;
 mod infer;
 pub mod rule;
 pub mod selection;
 mod sequence;
+mod summary;
 mod tree;
+
+pub use infer::keys_of;
+pub use summary::{Built, KeyType, Summary};
 
 use crate::errors::{Result, fail};
 use crate::fields::Fields;
@@ -13,17 +18,36 @@ use crate::machine::features::FeatureTest;
 use crate::model::Model;
 use crate::snippet::{self, Code, Snippets};
 use crate::table::{Entry, Test};
-use dagsel_dsl::{Dag, Record, Span};
+use dagsel_dsl::{Dag, DagArg, Record, Span};
 use infer::{Inference, Universe};
 use proc_macro2::TokenStream;
 use sequence::Tests;
 use tree::{Kind, Tree};
 
 /// One pattern or rule as it was written.
+#[derive(Clone, Copy)]
 pub struct Written<'a> {
     pub record: Record<'a>,
-    pub source: Dag<'a>,
+    pub source: DagArg<'a>,
     pub features: FeatureTest,
+}
+
+impl<'a> Written<'a> {
+    fn new(record: Record<'a>, source: Dag<'a>, features: FeatureTest) -> Self {
+        Self { record, source: DagArg { value: source.as_value(), name: None, span: source.span() }, features }
+    }
+
+    /// `None` for the pattern of an instruction, whose result is that instruction.
+    fn result(&self) -> Option<Dag<'a>> {
+        self.record.dag("Result").ok().filter(|_| !self.record.is_a("Instruction"))
+    }
+}
+
+impl std::fmt::Display for Written<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let result = self.result().map_or(self.record.to_string(), |result| result.to_string());
+        write!(f, "{} becomes {result}", self.source.value)
+    }
 }
 
 /// The half of compiling that differs between patterns and rules.
@@ -41,6 +65,8 @@ struct Variant<'v, 'a> {
     source: &'v Tree<'a>,
     tests: &'v Tests<'v, 'a>,
     snippets: &'v mut Snippets<'a>,
+    /// The operations that the result makes.
+    builds: Vec<Built>,
 }
 
 fn compile<'a>(
@@ -49,10 +75,10 @@ fn compile<'a>(
     written: &Written<'a>,
     outcome: &mut impl Outcome<'a>,
     snippets: &mut Snippets<'a>,
-) -> Result<Vec<Entry>> {
+) -> Result<Vec<Entry<'a>>> {
     let record = written.record;
     let guard = record.def("Condition").ok().map(|guard| Code::field(guard, "Test")).transpose()?;
-    let mut entries: Vec<Entry> = Vec::new();
+    let mut entries: Vec<Entry<'a>> = Vec::new();
     for mut source in tree::parse(model, written.source)? {
         if !matches!(source.kind, Kind::Node(_)) {
             return fail("a pattern must start with an operation", source.span, "this matches any value");
@@ -74,14 +100,22 @@ fn compile<'a>(
                 list.push(Test::Guard(snippets.function(snippet::Kind::Guard, code, &tests.scope(model))?));
             }
             if entries.iter().all(|entry| entry.tests != list) {
-                let variant = &mut Variant { inference: &inference, source, tests: &tests, snippets };
+                let mut variant =
+                    Variant { inference: &inference, source, tests: &tests, snippets, builds: Vec::new() };
                 entries.push(Entry {
                     tests: list,
                     priority: tests.complexity + record.int::<i64>("AddedComplexity")?,
                     origin: origin(model, record),
-                    program: outcome.program(&typed, variant)?,
+                    program: outcome.program(&typed, &mut variant)?,
+                    summary: Summary::new(model, written, variant),
                 });
             }
+        }
+        checks::constants_fit(model, &inference, &source)?;
+        checks::nothing_is_dropped(model, written, &source, guard, &is_repeated)?;
+        if universe.is_legal {
+            checks::accesses_have_one_size(model, &inference, &source)?;
+            checks::effects_agree(model, written, &source)?;
         }
     }
     Ok(entries)

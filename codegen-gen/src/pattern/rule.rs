@@ -19,10 +19,9 @@ pub fn compile<'a>(
     record: Record<'a>,
     features: FeatureTest,
     snippets: &mut Snippets<'a>,
-) -> Result<Vec<Entry>> {
-    let types = model.types.filter(|_| true);
-    let universe = Universe { types, booleans: model.types.filter(|ty| ty.is_integer()), is_legal: false };
-    let written = Written { record, source: record.dag("Source")?, features };
+) -> Result<Vec<Entry<'a>>> {
+    let (universe, written) =
+        (Universe::before_legalizing(model), Written::new(record, record.dag("Source")?, features));
     super::compile(model, universe, &written, &mut Rule { model, record, steps: Vec::new() }, snippets)
 }
 
@@ -32,7 +31,7 @@ enum Action<'a> {
     Literal(i64),
     Computed(Code<'a>),
     Rust(Code<'a>),
-    Node { node: usize, inner: Option<usize>, count: usize, flags: Vec<Record<'a>> },
+    Node { node: usize, inner: Option<usize>, operands: Vec<usize>, flags: Vec<Record<'a>> },
     Keep(&'a str),
 }
 
@@ -61,11 +60,7 @@ impl<'a> Rule<'_, 'a> {
             let operands = arguments.iter().map(|a| self.argument(inference, a)).collect::<Result<Vec<_>>>()?;
             let variable = inference.fresh();
             inference.operation(node, variable, &operands, span)?;
-            return Ok(self.push(
-                Action::Node { node, inner, count: operands.len(), flags: Vec::new() },
-                variable,
-                span,
-            ));
+            return Ok(self.push(Action::Node { node, inner, operands, flags: Vec::new() }, variable, span));
         }
         let demand = demand(self.model, record, span)?;
         if demand.is_none() && !record.is_a("NodeFlag") && !matches!(record.name(), "rust" | "replace") {
@@ -178,8 +173,10 @@ impl<'a> Outcome<'a> for Rule<'_, 'a> {
                     let function = variant.snippets.function(snippet::Kind::Builder, code, &scope)?;
                     quote!(Build::Rust(#function))
                 }
-                Action::Node { node, inner, count, flags } => {
-                    let (op, ty, count) = (self.model.nodes.path(*node), self.type_of(step, variant)?, number(*count));
+                Action::Node { node, inner, operands, flags } => {
+                    variant.note_built(self.model, *node, *inner, Some(step.variable), operands);
+                    let (op, ty, count) =
+                        (self.model.nodes.path(*node), self.type_of(step, variant)?, number(operands.len()));
                     let (inner, flags) = (number(inner.unwrap_or(0)), flags.iter().copied().map(constant_name));
                     let must_be_legal = must_be_legal.contains(&self.model.nodes.list[*node].record);
                     quote! {

@@ -1,37 +1,28 @@
 //! The results of selection patterns: programs that make instructions from a stack of operands.
 
 use super::infer::{Inference, Universe};
-use super::tree::{Check, Demand, Kind, Tree, expect_count, operation};
-use super::{Outcome, Variant, Written, unknown_operand};
+use super::tree::{Check, Demand, Kind, Tree, demand, expect_count, operation};
+use super::{Outcome, Variant, Written, checks, unknown_operand};
 use crate::errors::{Result, error, fail};
 use crate::fields::{Fields, number, operator};
 use crate::machine::Machine;
 use crate::machine::features::FeatureTest;
-use crate::machine::operands::{Named, Operand, Range};
+use crate::machine::operands::{Named, Operand};
 use crate::model::Model;
-use crate::model::types::TypeSet;
 use crate::snippet::{self, Code, Meaning, Snippets};
 use crate::table::Entry;
 use dagsel_dsl::{Dag, DagArg, Record, Span};
 use proc_macro2::TokenStream;
 use quote::quote;
 
-/// An operation that some pattern covers whatever its operands are.
-pub struct Covered {
-    pub node: usize,
-    pub keys: [TypeSet; 2],
-    pub features: FeatureTest,
-}
-
 pub struct Selector<'s, 'a> {
     pub model: &'s Model<'a>,
     pub machine: &'s Machine<'a>,
-    pub covered: Vec<Covered>,
 }
 
 impl<'a> Selector<'_, 'a> {
     /// Compiles a `Pat`, or the patterns of an `Instruction`.
-    pub fn compile(&mut self, record: Record<'a>, snippets: &mut Snippets<'a>) -> Result<Vec<Entry>> {
+    pub fn compile(&self, record: Record<'a>, snippets: &mut Snippets<'a>) -> Result<Vec<Entry<'a>>> {
         let (model, machine) = (self.model, self.machine);
         let legal = machine.registers.legal_types();
         let narrowest = legal.slots().find(|&slot| model.types.list[slot].is_integer());
@@ -44,26 +35,24 @@ impl<'a> Selector<'_, 'a> {
         let sources = if record.is_a("Pat") { vec![record.dag("Source")?] } else { record.dags("Pattern")? };
         let mut entries = Vec::new();
         for source in sources {
-            let source = if operator(source)?.name() == "set" { value_of_set(source)? } else { source };
-            let mut result = Emitter { selector: self, record, features, steps: Vec::new() };
-            let mut compiled =
-                super::compile(model, universe, &Written { record, source, features }, &mut result, snippets)?;
+            let (mut written, mut output) = (Written::new(record, source, features), None);
+            if operator(source)?.name() == "set" {
+                expect_count(source, 2)?;
+                (output, written.source) = (Some(source.args()[0]), source.args()[1]);
+            }
+            let mut result = Emitter { selector: self, record, output, features, steps: Vec::new() };
+            let mut compiled = super::compile(model, universe, &written, &mut result, snippets)?;
             // A pattern needs whatever its instructions need.
             if result.features != features {
                 for entry in &mut compiled {
                     entry.tests.push(crate::table::Test::Features(result.features));
+                    entry.summary.written.features = result.features;
                 }
             }
             entries.append(&mut compiled);
         }
         Ok(entries)
     }
-}
-
-fn value_of_set(set: Dag<'_>) -> Result<Dag<'_>> {
-    expect_count(set, 2)?;
-    let value = &set.args()[1];
-    value.value.as_dag().map_or_else(|| fail("expected an operation", value.span, "wrap a leaf in its type"), Ok)
 }
 
 #[derive(Clone)]
@@ -95,8 +84,10 @@ enum Step<'a> {
 }
 
 struct Emitter<'e, 's, 'a> {
-    selector: &'e mut Selector<'s, 'a>,
+    selector: &'e Selector<'s, 'a>,
     record: Record<'a>,
+    /// The first operand of `set`.
+    output: Option<DagArg<'a>>,
     features: FeatureTest,
     steps: Vec<Step<'a>>,
 }
@@ -294,7 +285,11 @@ impl<'a> Emitter<'_, '_, 'a> {
             }
             self.steps.push(Step::Matched { name, operands: instruction.parts(input).to_vec(), span });
         }
-        self.finish(inference, opcode, 0, true, span)
+        let output = match self.output {
+            Some(DagArg { name: Some(name), span, .. }) => instruction.find(name, span)?.first,
+            _ => 0,
+        };
+        self.finish(inference, opcode, output, true, span)
     }
 
     fn matched(
@@ -319,6 +314,7 @@ impl<'a> Emitter<'_, '_, 'a> {
         };
         match (leaf, wanted) {
             ("imm" | "fpimm", &[Operand::Immediate(range)]) => {
+                checks::immediate_fits(self.selector.model, variant, matched.tree, range, span)?;
                 let signed = matched.tree.checks.iter().fold(range.signed, |signed, check| match check {
                     Check::InRange(matched) => matched.signed,
                     _ => signed,
@@ -336,59 +332,20 @@ impl<'a> Emitter<'_, '_, 'a> {
             _ => Err(misplaced(span, wanted, &format!("`{leaf}`"))),
         }
     }
-
-    /// Notes that the operation is legal, if this variant covers it with no condition but features.
-    fn note_coverage(&mut self, variant: &Variant<'_, 'a>) -> Result<()> {
-        let (model, source) = (self.selector.model, variant.source);
-        let Kind::Node(node) = source.kind else { return Ok(()) };
-        let info = &model.nodes.list[node];
-        let width =
-            |tree: &Tree<'a>| variant.inference.types(tree.variable).slots().map(|s| model.types.list[s].width).max();
-        let is_unchecked = |tree: &Tree<'a>| {
-            tree.checks.iter().all(|check| match check {
-                Check::Inner(_) => true,
-                &Check::InRange(Range { width: bits, shift: 0, .. }) => width(tree) <= Some(bits.into()),
-                _ => false,
-            })
-        };
-        let mut covers = is_unchecked(source) && self.record.def("Condition").is_err();
-        covers &= variant.tests.matched.len() == source.children.len() + 1;
-        for (position, child) in source.children.iter().enumerate() {
-            covers &= is_unchecked(child)
-                && match child.kind {
-                    Kind::Any => true,
-                    Kind::Complex(record) => record.flag("AlwaysMatches")?,
-                    Kind::Node(leaf) if child.is_constant(model) => {
-                        info.constant_operands.contains(&position) && model.nodes.list[leaf].is("Leaf")
-                    }
-                    Kind::Node(leaf) => model.nodes.list[leaf].record.name() == "bb",
-                };
-        }
-        if covers {
-            let key = |index: usize| {
-                let position = *info.keys.get(index)?;
-                let tree = position.checked_sub(info.results).map_or(source, |operand| &source.children[operand]);
-                Some(variant.inference.types(tree.variable))
-            };
-            let inner = source.checks.iter().find_map(|check| match check {
-                &Check::Inner(inner) => Some(TypeSet::of(inner)),
-                _ => None,
-            });
-            let keys = [key(0), key(1).or(inner)].map(|types| types.unwrap_or(TypeSet(!0)));
-            self.selector.covered.push(Covered { node, keys, features: self.features });
-        }
-        Ok(())
-    }
 }
 
 fn misplaced(span: Span, wanted: &[Operand<'_>], found: &str) -> Box<dagsel_dsl::Diagnostic> {
-    let wanted = match wanted {
-        [Operand::Register { .. }] => "a register".into(),
-        [Operand::Immediate(_)] => "an immediate".into(),
-        [Operand::Label(..)] => "a branch destination".into(),
-        parts => format!("an operand of {} parts", parts.len()),
+    let (wanted, help) = match wanted {
+        [Operand::Register { .. }] => {
+            ("a register".into(), "match it with a register class, or make it with an instruction")
+        }
+        [Operand::Immediate(_)] => ("an immediate".into(), "match it with the operand's `Immediate`"),
+        [Operand::Label(..)] => ("a branch destination".into(), "match it as `bb`"),
+        parts => {
+            (format!("an operand of {} parts", parts.len()), "match it with a `ComplexPattern`, or write `(ops ...)`")
+        }
     };
-    error(format!("the instruction needs {wanted} here"), span, format!("this is {found}")).into()
+    error(format!("the instruction needs {wanted} here"), span, format!("this is {found}")).help(help).into()
 }
 
 impl<'a> Outcome<'a> for Emitter<'_, '_, 'a> {
@@ -401,6 +358,12 @@ impl<'a> Outcome<'a> for Emitter<'_, '_, 'a> {
         } else {
             self.itself(inference, source.span)?
         };
+        if let Some(DagArg { value, span, .. }) = self.output
+            && let Some(record) = value.as_def()
+            && let Some(demand) = demand(self.selector.model, record, span)?
+        {
+            inference.limit(source.variable, &demand)?;
+        }
         // An instruction may be there for its flags or its effect alone, whatever else it gives.
         if inference.types(source.variable).or(special) != special {
             inference.unify(source.variable, variable, source.span)?;
@@ -409,7 +372,6 @@ impl<'a> Outcome<'a> for Emitter<'_, '_, 'a> {
     }
 
     fn program(&mut self, steps: &Self::Typed, variant: &mut Variant<'_, 'a>) -> Result<Vec<TokenStream>> {
-        self.note_coverage(variant)?;
         let (model, tests) = (self.selector.model, variant.tests);
         let find = |name: &str| tests.find(name).expect("inference has seen the name");
         let mut program = Vec::new();
@@ -443,6 +405,11 @@ impl<'a> Outcome<'a> for Emitter<'_, '_, 'a> {
                     quote!(Emit::Flags(#slot))
                 }
                 Step::NewFlags { node, operands } => {
+                    let inputs = operands.iter().map(|operand| Some(find(operand.name?).tree));
+                    let plain = inputs.map(|tree| tree.filter(|tree| tree.kind == Kind::Any).map(|tree| tree.variable));
+                    if let Some(variables) = plain.collect::<Option<Vec<_>>>() {
+                        variant.note_built(model, *node, None, None, &variables);
+                    }
                     let operands = operands.iter().map(|operand| match operand.name {
                         Some(name) => {
                             let slot = number(find(name).slot);

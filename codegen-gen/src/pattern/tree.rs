@@ -1,12 +1,12 @@
 //! The source side of a pattern as a tree, with fragments written out.
 
-use crate::errors::{Result, error, fail};
+use crate::errors::{Result, error, fail, refuse};
 use crate::fields::{Fields, operator};
 use crate::machine::operands::Range;
 use crate::model::Model;
 use crate::model::types::TypeSet;
 use crate::snippet::Code;
-use dagsel_dsl::{Dag, Record, Span, Value};
+use dagsel_dsl::{Dag, DagArg, Record, Span, Value};
 
 /// Bounds what fragments and commuting can multiply a pattern into.
 const MOST_VARIANTS: usize = 256;
@@ -45,6 +45,8 @@ pub struct Tree<'a> {
     pub checks: Vec<Check<'a>>,
     pub demands: Vec<Demand>,
     pub span: Span,
+    /// Whether its name starts with `_`, which says that the result need not use it.
+    pub may_be_dropped: bool,
     /// Its type variable, once types are inferred.
     pub variable: usize,
 }
@@ -52,7 +54,7 @@ pub struct Tree<'a> {
 impl<'a> Tree<'a> {
     fn new(kind: Kind<'a>, span: Span) -> Self {
         let (children, names, checks, demands) = Default::default();
-        Self { kind, children, names, checks, demands, span, variable: 0 }
+        Self { kind, children, names, checks, demands, span, may_be_dropped: false, variable: 0 }
     }
 
     fn check(mut self, check: Check<'a>) -> Self {
@@ -114,10 +116,14 @@ fn with_each_choice<'a>(parent: &Tree<'a>, choices: Vec<Vec<Tree<'a>>>) -> Resul
 pub fn expect_count(dag: Dag<'_>, wanted: usize) -> Result<()> {
     match dag.args().len() {
         found if found == wanted => Ok(()),
-        found => fail(
+        found => refuse(
             format!("`{}` takes {wanted} operand{}", dag.operator(), if wanted == 1 { "" } else { "s" }),
             dag.span(),
             format!("{found} given"),
+            match dag.operator().as_def().and_then(|record| record.dag("InOperandList").ok()) {
+                Some(inputs) => format!("give its inputs `{inputs}` and no output, then the flags if it reads them"),
+                None => format!("{} {}", if found > wanted { "remove" } else { "add" }, found.abs_diff(wanted)),
+            },
         ),
     }
 }
@@ -144,9 +150,9 @@ pub fn demand<'a>(model: &Model<'a>, record: Record<'a>, span: Span) -> Result<O
     Ok(Some(Demand { types, span, reason }))
 }
 
-/// The trees that a dag stands for; several if it uses fragments with alternatives.
-pub fn parse<'a>(model: &Model<'a>, dag: Dag<'a>) -> Result<Vec<Tree<'a>>> {
-    Parser { model, arguments: &[] }.dag(dag)
+/// The trees that a source stands for; several if it uses fragments with alternatives.
+pub fn parse<'a>(model: &Model<'a>, source: DagArg<'a>) -> Result<Vec<Tree<'a>>> {
+    Parser { model, arguments: &[] }.value(source.value, source.name, source.span)
 }
 
 struct Parser<'p, 'a> {
@@ -219,7 +225,10 @@ impl<'a> Parser<'_, 'a> {
             _ if value.is_unset() => vec![Tree::new(Kind::Any, span)],
             _ => return fail("this can't be matched", span, "expected a dag, a def or a number"),
         };
-        trees.iter_mut().for_each(|tree| tree.names.extend(name));
+        for tree in &mut trees {
+            tree.may_be_dropped |= name.is_some_and(|name| name.starts_with('_'));
+            tree.names.extend(name.filter(|&name| name != "_"));
+        }
         Ok(trees)
     }
 
@@ -237,7 +246,9 @@ impl<'a> Parser<'_, 'a> {
         } else if record.is_a("BranchTarget") {
             Ok(Tree::new(Kind::Node(self.model.nodes.named("bb")), span))
         } else if record.is_a("ImmLeaf") {
-            typed(self.constant(span).check(Check::ConstantGuard(Code::field(record, "Test")?)), record.def("Type")?)
+            let mut tree = self.constant(span).check(Check::ConstantGuard(Code::field(record, "Test")?));
+            tree.checks.extend(record.is_a("Immediate").then(|| Range::of(record)).transpose()?.map(Check::InRange));
+            typed(tree, record.def("Type")?)
         } else if record.is_a("Immediate") {
             Ok(self.constant(span).check(Check::InRange(Range::of(record)?)))
         } else if record.is_a("ComplexPattern") {

@@ -127,7 +127,12 @@ impl Evaluator {
             Rule::declaration => self.declaration(record, item),
             Rule::assignment => {
                 let assignment = self.assignment(item, Some(record))?;
-                self.assign(record, &assignment)
+                self.assign(record, &assignment)?;
+                if !assignment.bits.is_empty() {
+                    let (body, Let { name, bits, site, .. }) = (self.store[record].span, assignment);
+                    self.store.bit_lets.entry(body).or_default().push((name, bits, site));
+                }
+                Ok(())
             }
             Rule::defvar => self.defvar(item),
             _ => {

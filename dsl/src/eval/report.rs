@@ -29,6 +29,11 @@ pub(super) struct Reports {
 }
 
 impl Evaluator {
+    /// Whether a limit has ended the run.
+    pub fn is_over(&self) -> bool {
+        self.reports.is_over
+    }
+
     /// Reports an error, adding the records that were being built.
     #[cold]
     pub(super) fn report(&mut self, mut error: Diagnostic) -> Stop {

@@ -37,6 +37,8 @@ pub(crate) struct Store {
     pub classes: HashMap<Symbol, RecordId>,
     /// Finished defs, in order of definition.
     pub defs: Vec<RecordId>,
+    /// Each `let Field{bits} = ...` in a body, by the span of the class or def, which its instances share.
+    pub bit_lets: HashMap<Span, Vec<(Symbol, Vec<usize>, Site)>>,
     def_by_symbol: Vec<Option<RecordId>>,
     sites: Vec<Span>,
 }

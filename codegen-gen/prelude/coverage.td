@@ -1,0 +1,59 @@
+// What the generator needs to prove that every operation reaches a pattern.
+
+// Operations that the target can't do at these types, and what users are told. An empty list stands for all.
+class Unsupported<list<SDNode> nodes, list<ValueType> types, string reason> {
+  list<SDNode> Nodes = nodes;
+  list<ValueType> Types = types;
+  string Reason = reason;
+}
+
+// The proof is for these, for the legal types, and for integers of up to two registers.
+class Proven<list<ValueType> types> { list<ValueType> Types = types; }
+def : Proven<[i1, i8, i16, i32, i64, f32, f64]>;
+
+// The rest says what the pipeline's own code does, and must change with it. `builds` are the operations that it makes.
+class Lowering<list<SDNode> nodes, list<SDNode> builds = []> {
+  list<SDNode> Nodes = nodes;
+  list<SDNode> Builds = builds;
+}
+
+// Made only where they are legal, or by a lowering below. A constant with no pattern is loaded from read-only data.
+class Optional<list<SDNode> nodes> : Lowering<nodes>;
+def : Optional<[fpimm, zextload, sextload, truncstore, atomic_swap, atomic_load_add, float_to_bits, bits_to_float]>;
+
+defvar everyWidth = [add, sub, mul, and, or, xor, shl, srl, sra, select, ctpop, ctlz, cttz, ctlz_zero_undef,
+                     cttz_zero_undef, bswap, bitreverse, sext_inreg, zext, sext, anyext, trunc, seteq, setne, setlt,
+                     setle, setgt, setge, setult, setule, setugt, setuge];
+
+// Of an integer that lives in a wider one. What is built works on that, with the narrow one as its inner type.
+class Promoted<list<SDNode> nodes, list<SDNode> builds = []> : Lowering<nodes, builds>;
+def : Promoted<everyWidth # [sdiv, udiv, srem, urem, smin, smax, umin, umax, abs, usubsat, mulhu, mulhs, fp_to_sint,
+                             fp_to_uint, sint_to_fp, uint_to_fp]>;
+def : Promoted<[load], [zextload]>;
+def : Promoted<[store], [truncstore]>;
+
+// Of an integer that lives in two halves. Each is also done on the halves.
+class Halved<list<SDNode> nodes, list<SDNode> builds = []> : Lowering<nodes, builds>;
+def : Halved<everyWidth # [load, store]>;
+def : Halved<[mul], [mulhu]>;
+
+// Of a float that lives in an integer.
+class Softened<list<SDNode> nodes> : Lowering<nodes>;
+def : Softened<[load, store, select]>;
+
+// After rules and library calls: the operation, or else `wide`, on a wider integer that has a pattern or a routine.
+class Widened<list<SDNode> nodes, list<SDNode> wide = []> : Lowering<nodes, wide>;
+def : Widened<[mul, sdiv, udiv, srem, urem, shl, srl, sra]>;
+def : Widened<[fp_to_sint, fp_to_uint], [fp_to_sint]>;
+def : Widened<[sint_to_fp, uint_to_fp], [sint_to_fp]>;
+
+// On a float of 16 bits, all but these are done on f32.
+class NeverOnWiderFloat<list<SDNode> nodes> : Lowering<nodes>;
+def : NeverOnWiderFloat<[fpround, bitconvert, load, store, select]>;
+
+// The last resort, where a float is involved.
+class Rebuilt<list<SDNode> nodes, list<SDNode> builds> : Lowering<nodes, builds>;
+def : Rebuilt<[bitconvert], [load, store]>;
+def : Rebuilt<[select], [bitconvert]>;
+def : Rebuilt<[setone, setfueq], [setolt, setogt]>;
+def : Rebuilt<[seto, setuo], [setoeq]>;
