@@ -18,8 +18,9 @@ pub struct Recipe {
     /// The relocation models, each with what the linker needs for it.
     pub models: BTreeMap<String, String>,
     pub clang_flags: String,
-    /// For `llvm-mc`, with every feature that the description has.
     pub mc_flags: String,
+    /// A regular expression for the instructions whose operands allow more than `llvm-mc` does.
+    pub mc_may_reject: String,
     pub packages: String,
     pub pip: String,
     pub assemble: String,

@@ -1,0 +1,81 @@
+//! The command `dagsel`, and the examples in the docs. `TRYCMD=overwrite cargo test` renews the transcripts.
+
+use dagsel_harness::{Failure, Tool};
+use std::fs;
+use std::path::Path;
+
+fn dagsel(folder: &Path, words: &str) -> Result<String, Failure> {
+    Tool::new(env!("CARGO_BIN_EXE_dagsel"), "dagsel").words(words).inside(folder).run()
+}
+
+fn names_in(folder: &Path) -> Vec<String> {
+    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name().display().to_string());
+    entries.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+}
+
+#[test]
+fn transcripts() {
+    trycmd::TestCases::new().case("tests/command/*.trycmd").case("tests/command/*.toml").case("docs/command.md");
+}
+
+#[test]
+fn the_first_command_of_the_readme_works() {
+    let (_, rest) = include_str!("../README.md").split_once("cargo run --release -- ").unwrap();
+    assert!(dagsel(Path::new("."), rest.lines().next().unwrap()).unwrap().contains("element:"));
+}
+
+#[test]
+fn an_object_links_with_cc() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    fs::copy("examples/collatz.ll", folder.join("hello.ll")).unwrap();
+    dagsel(folder, "-relocation-model=pic -filetype=obj hello.ll").unwrap();
+    Tool::new("cc", "gcc").words("hello.o -o hello").inside(folder).run().unwrap();
+    assert_eq!(Tool::new(folder.join("hello"), "").run().unwrap(), "27 takes 111 steps\n");
+}
+
+#[test]
+fn the_output_is_named_after_the_input() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["a.ll", "b.s"] {
+        fs::copy("examples/element.ll", folder.path().join(name)).unwrap();
+    }
+    for words in ["a.ll", "a.ll -filetype=obj", "b.s", "a.ll -filetype=null -o dropped"] {
+        dagsel(folder.path(), words).unwrap();
+    }
+    assert_eq!(names_in(folder.path()), ["a.ll", "a.o", "a.s", "b.s", "b.s.s"]);
+}
+
+#[test]
+fn a_failure_writes_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    let source = [include_str!("../examples/element.ll"), include_str!("command/options.in/ill-typed.ll")].concat();
+    fs::write(folder.join("late.ll"), source).unwrap();
+    fs::write(folder.join("old.s"), "precious").unwrap();
+    for words in ["late.ll", "late.ll -filetype=obj", "late.ll -o old.s", "late.ll -o -"] {
+        let Err(Failure::Failed { status, stdout, stderr, .. }) = dagsel(folder, words) else { panic!("{words}") };
+        assert_eq!((status.code(), stdout.as_str()), (Some(1), ""));
+        assert!(stderr.contains("late.ll:12:"), "{stderr}");
+    }
+    assert_eq!(names_in(folder), ["late.ll", "old.s"]);
+    assert_eq!(fs::read_to_string(folder.join("old.s")).unwrap(), "precious");
+}
+
+#[test]
+fn the_output_is_the_same_for_any_number_of_threads() {
+    let folder = tempfile::tempdir().unwrap();
+    // Large enough to be shared out, with jump tables, and with constants that some functions have in common.
+    let copy = |n: usize| {
+        let (x, switches) = (n % 7, include_str!("run/switches.ll").replace('@', &format!("@n{n}_")));
+        format!("{switches}define double @f{n}(double %x) {{\n%y = fmul double %x, {x}.5\nret double %y\n}}\n")
+    };
+    fs::write(folder.path().join("many.ll"), (0..200).map(copy).collect::<String>()).unwrap();
+    for filetype in ["asm", "obj"] {
+        let [one, two, many] = [1, 2, 7].map(|threads| {
+            dagsel(folder.path(), &format!("many.ll -mtriple=x86_64 -filetype={filetype} -j{threads} -o out")).unwrap();
+            fs::read(folder.path().join("out")).unwrap()
+        });
+        assert!(one == two && one == many && one.len() > 10_000);
+    }
+}

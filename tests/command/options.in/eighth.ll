@@ -1,0 +1,4 @@
+define i32 @f(i32 %x) nounwind {
+  %y = udiv i32 %x, 8
+  ret i32 %y
+}

@@ -1,0 +1,3 @@
+define i32 @f(<vscale x 4 x i32> %x) {
+  ret i32 0
+}
