@@ -58,7 +58,7 @@ pub mod vocabulary {
     pub use crate::dag::{Address, Dag, Flags, Key, Op, OpInfo, Ty, TypeSet, Value, unsigned};
     pub use crate::emit::{Encoder, Printer};
     pub use crate::ir::Ordering;
-    pub use crate::legalize::{arithmetic, floats};
+    pub use crate::legalize::{arithmetic, conversions, floats};
     pub use crate::matcher::{Build, Matcher, Outcome, Slots, Step, Test, TypeOf};
     pub use crate::mir::{Operand, Role};
     pub use crate::select::{Emit, FlagsInput, Part, Parts};

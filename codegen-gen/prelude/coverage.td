@@ -19,7 +19,8 @@ class Lowering<list<SDNode> nodes, list<SDNode> builds = []> {
 
 // Made only where they are legal, or by a lowering below. A constant with no pattern is loaded from read-only data.
 class Optional<list<SDNode> nodes> : Lowering<nodes>;
-def : Optional<[fpimm, zextload, sextload, truncstore, atomic_swap, atomic_load_add, float_to_bits, bits_to_float]>;
+def : Optional<[fpimm, zextload, sextload, truncstore, atomic_swap, atomic_load_add, float_to_bits, bits_to_float,
+                push_result, pop_result]>;
 
 defvar everyWidth = [add, sub, mul, and, or, xor, shl, srl, sra, select, ctpop, ctlz, cttz, ctlz_zero_undef,
                      cttz_zero_undef, bswap, bitreverse, sext_inreg, zext, sext, anyext, trunc, seteq, setne, setlt,
@@ -56,4 +57,5 @@ class Rebuilt<list<SDNode> nodes, list<SDNode> builds> : Lowering<nodes, builds>
 def : Rebuilt<[bitconvert], [load, store]>;
 def : Rebuilt<[select], [bitconvert]>;
 def : Rebuilt<[setone, setfueq], [setolt, setogt]>;
+def : Rebuilt<[fp_to_sint, fp_to_uint, sint_to_fp, uint_to_fp], [bitconvert, shl, srl, select]>;
 def : Rebuilt<[seto, setuo], [setoeq]>;

@@ -75,10 +75,30 @@ foreach node = [fminimum, fmaximum] in
                                            Building<[bitconvert, and, or, select, setolt, setoeq, setuo, fadd]>;
 def fpextend_of_bf16
   : Expand<(f32 (fpextend bf16:$x)), (bitconvert (shl (i32 (anyext (i16 (bitconvert $x)))), 16))>;
-def fp_to_uint_by_signed : Expand<(fp_to_uint $x), (rust [{ floats::to_unsigned(dag, root) }])>,
+def fp_to_uint_by_signed : Expand<(fp_to_uint $x), (rust [{ conversions::to_unsigned(dag, root) }])>,
                            Building<[fp_to_sint, fsub, setolt, select, xor]>;
-def uint_to_fp_by_signed : Expand<(uint_to_fp $x), (rust [{ floats::from_unsigned(dag, root) }])>,
+def uint_to_fp_by_signed : Expand<(uint_to_fp $x), (rust [{ conversions::from_unsigned(dag, root) }])>,
                            Building<[sint_to_fp, fadd, setlt, select, srl, and, or]>;
+foreach node = [fp_to_sint_sat, fp_to_uint_sat] in
+  def !cast<string>(node) # "_by_select" : Expand<(node $x), (rust [{ conversions::saturate(dag, root) }])>,
+                                           Building<[fp_to_sint, fp_to_uint, setoge, setogt, setole, setuo, select]>;
+def fpround_to_bf16 : Expand<(bf16 (fpround $x)), (rust [{ conversions::to_bfloat(dag, x) }])>,
+                      Building<[bitconvert, add, and, or, srl, setugt, select, trunc]>;
+def fma_in_double : Expand<(fma $a, $b, $c), (rust [{ floats::short_fma(dag, root) }])>, If<[{ bits == 16 }]>,
+                    Building<[fpextend, fpround, fmul, fadd, fsub, setone, setolt, select, bitconvert]>;
+foreach node = [fminimumnum, fmaximumnum] in
+  def !cast<string>(node) # "_by_select" : Expand<(node $a, $b), (rust [{ floats::extreme_number(dag, root) }])>,
+                                           Building<[setuo, select, fminimum, fmaximum]>;
+def HasArithmetic : Guard<[{ dag.legality.has(op::FADD, dag.ty(root)) }]>;
+def fminnum_by_select : Expand<(fminnum $a, $b), (select (setuo $a, $a), $b, (select (setolt $b, $a), $b, $a))>,
+                        When<HasArithmetic>;
+def fmaxnum_by_select : Expand<(fmaxnum $a, $b), (select (setuo $a, $a), $b, (select (setogt $b, $a), $b, $a))>,
+                        When<HasArithmetic>;
+def fround_by_ftrunc
+  : Expand<(fround $x), (ftrunc (fadd $x, (fcopysign (rust [{ floats::almost_half(dag, x) }]), $x)))>,
+    IfLegal<[ftrunc]>;
+def fcanonicalize_by_select : Expand<(fcanonicalize $x), (rust [{ floats::canonicalize(dag, x) }])>,
+                              Building<[bitconvert, or, setuo, select]>;
 
 class ShiftOfSplat<SDNode shift, SDNode lanes>
   : Expand<(shift $v, wide_imm:$n), (lanes $v, [{ dag.splat_value(n).unwrap_or(0) & i64::from(bits - 1) }])>,

@@ -34,8 +34,8 @@ foreach mode = floatModes in {
   foreach node = [setoeq, setolt, setole, setogt, setoge] in
     def : Libcall<node, [mode.Type], "__" # !substr(!cast<string>(node), 4) # mode.Name # "2">;
   def : Libcall<setuo, [mode.Type], "__unord" # mode.Name # "2">;
+  def : Libcall<fpowi, [mode.Type], "__powi" # mode.Name # "2">;
   def : Libcall<fpround, [f16, mode.Type], "__trunc" # mode.Name # "hf2">;
-  def : Libcall<fpround, [bf16, mode.Type], "__trunc" # mode.Name # "bf2">;
   foreach narrow = !filter(other, floatModes, !lt(other.Type.Width, mode.Type.Width)) in {
     def : Libcall<fpextend, [mode.Type, narrow.Type], "__extend" # narrow.Name # mode.Name # "2">;
     def : Libcall<fpround, [narrow.Type, mode.Type], "__trunc" # mode.Name # narrow.Name # "2">;
@@ -46,7 +46,7 @@ def : Libcall<fpextend, [f32, f16], "__extendhfsf2">;
 // The functions of <math.h> on a type, whose names end in `suffix`.
 multiclass MathCalls<ValueType type, string suffix> {
   foreach node = [fsqrt, ffloor, fceil, ftrunc, frint, fnearbyint, fround, froundeven, fsin, fcos, ftan, fexp, fexp2,
-                  fexp10, flog, flog2, flog10, fpow] in
+                  fexp10, flog, flog2, flog10, fpow, fasin, facos, fatan, fatan2, fsinh, fcosh, ftanh, fldexp] in
     def : Libcall<node, [type], !substr(!cast<string>(node), 1) # suffix>;
   def : Libcall<frem, [type], "fmod" # suffix>;
   def : Libcall<fminnum, [type], "fmin" # suffix>;

@@ -83,6 +83,9 @@ def tail_call : SDNode<SDTJump, [SDNPSideEffect]>;
 def ret       : SDNode<SDTNone, [SDNPSideEffect]>;
 def trap      : SDNode<SDTNone, [SDNPSideEffect]>;
 def debugtrap : SDNode<SDTNone, [SDNPSideEffect]>;
+// Where a type has these two, results of it are passed on a stack of registers. The address is of a scratch slot.
+def push_result : SDNode<SDTypeProfile<0, 2, [SDTCisPtrTy<1>]>, [SDNPSideEffect]>;
+def pop_result  : SDNode<SDTypeProfile<1, 1, [SDTCisPtrTy<1>]>, [SDNPSideEffect]>;
 
 // Integers. A shift by the width or more has no defined result; rotates and funnel shifts wrap their amount.
 foreach name = ["add", "mul", "mulhu", "mulhs", "and", "or", "xor", "smin", "smax", "umin", "umax", "saddsat",
@@ -131,11 +134,16 @@ def select : SDNode<SDTypeProfile<1, 3, [SDTCisBool<1>, SDTCisSameAs<0, 2>, SDTC
 // Floating point.
 def fadd : SDNode<SDTFPBinOp, [SDNPCommutative]>;
 def fmul : SDNode<SDTFPBinOp, [SDNPCommutative]>;
-foreach name = ["fsub", "fdiv", "frem", "fcopysign", "fminnum", "fmaxnum", "fminimum", "fmaximum", "fpow"] in
+foreach name = ["fsub", "fdiv", "frem", "fcopysign", "fminnum", "fmaxnum", "fminimum", "fmaximum", "fminimumnum",
+                "fmaximumnum", "fpow", "fatan2"] in
   def name : SDNode<SDTFPBinOp>;
 foreach name = ["fneg", "fabs", "fsqrt", "ffloor", "fceil", "ftrunc", "frint", "fnearbyint", "fround", "froundeven",
-                "fsin", "fcos", "ftan", "fexp", "fexp2", "fexp10", "flog", "flog2", "flog10"] in
+                "fsin", "fcos", "ftan", "fexp", "fexp2", "fexp10", "flog", "flog2", "flog10", "fasin", "facos",
+                "fatan", "fsinh", "fcosh", "ftanh", "fcanonicalize"] in
   def name : SDNode<SDTFPUnaryOp>;
+// The exponent is C's `int`, in the type that it is promoted to.
+foreach name = ["fpowi", "fldexp"] in
+  def name : SDNode<SDTypeProfile<1, 2, [SDTCisFP<0>, SDTCisSameAs<0, 1>, SDTCisInt<2>]>>;
 def fma     : SDNode<SDTFPTernOp>;
 def fmuladd : SDNode<SDTFPTernOp>;  // Fused or not, whichever is faster.
 
@@ -145,7 +153,8 @@ foreach name = ["zext", "sext", "anyext"] in
 def trunc    : SDNode<SDTConvert<[SDTCisInt<0>, SDTCisInt<1>, SDTCisOpSmallerThanOp<0, 1>]>>;
 def fpextend : SDNode<SDTConvert<[SDTCisFP<0>, SDTCisFP<1>, SDTCisOpSmallerThanOp<1, 0>]>>;
 def fpround  : SDNode<SDTConvert<[SDTCisFP<0>, SDTCisFP<1>, SDTCisOpSmallerThanOp<0, 1>]>>;
-foreach name = ["fp_to_sint", "fp_to_uint"] in
+// The last two give the nearest integer of the type for a number out of range, and zero for a NaN.
+foreach name = ["fp_to_sint", "fp_to_uint", "fp_to_sint_sat", "fp_to_uint_sat"] in
   def name : SDNode<SDTConvert<[SDTCisInt<0>, SDTCisFP<1>]>>;
 foreach name = ["sint_to_fp", "uint_to_fp"] in
   def name : SDNode<SDTConvert<[SDTCisFP<0>, SDTCisInt<1>]>>;

@@ -7,18 +7,19 @@ def SystemV : CallingConv<["ccc", "fastcc", "x86_64_sysvcc"],
   [CCIfByVal<CCAssignToStack<8, 8>>,
    CCIfNest<CCAssignToReg<[R10]>>,
    CCIfType<[i32, i64], CCAssignToReg<integerArguments>>,
-   CCIfType<XMM.RegTypes, CCAssignToReg<floatArguments>>,
+   CCIfType<vectors # floats, CCAssignToReg<floatArguments>>,
    CCIfSplit<CCAssignToStack<8, 16>>,
-   CCIfType<vectors # [f128], CCAssignToStack<16, 16>>,
+   CCIfType<vectors # [f80, f128], CCAssignToStack<16, 16>>,
    CCAssignToStack<8, 8>],
   [CCIfType<[i32, i64], CCAssignToReg<[RAX, RDX, RCX]>>,
    CCIfType<floats, CCAssignToReg<[XMM0, XMM1]>>,
+   CCIfType<[f80], CCAssignToReg<[ST0, ST1]>>,
    CCIfType<vectors, CCAssignToReg<[XMM0, XMM1, XMM2, XMM3]>>]> {
   let CalleeSaved = [RBX, R12, R13, R14, R15, RBP];
   let ReturnsStructPointer = true;
   let VectorCountRegister = RAX;
   let VarArgs = VaList<24,
-    [SavedRegisters<integerArguments, i64, [i32, i64]>, SavedRegisters<floatArguments, v4f32, XMM.RegTypes>],
+    [SavedRegisters<integerArguments, i64, [i32, i64]>, SavedRegisters<floatArguments, v4f32, vectors # floats>],
     [VaRegisterOffset<0, 0>, VaRegisterOffset<4, 1>, VaNextOnStack<8>, VaSaveArea<16>]>;
 }
 

@@ -15,6 +15,9 @@ foreach n = 8...15 in
   def R#n : Register<"r" # n, n> { let AltNames = !foreach(suffix, ["d", "w", "b"], "r" # n # suffix); }
 foreach n = 0...15 in
   def XMM#n : Register<"xmm" # n, n, !add(n, 17)>;
+// The top of the x87 stack, which only results are passed in.
+def ST0 : Register<"st", 0, 33>;
+def ST1 : Register<"st(1)", 1, 34>;
 def RIP : Register<"rip", 5, 16>;
 def EFLAGS : FlagsRegister<"flags">;
 
@@ -30,7 +33,8 @@ defvar floats = [f16, bf16, f32, f64, f128];
 def VR128 : RegisterClass<vectors, (sequence "XMM%u", 0, 15)>;
 def FR32  : RegisterClass<[f32], (add VR128)>;
 def FR16  : RegisterClass<[f16, bf16], (add VR128)> { let Size = 32; }
+def FR80  : RegisterClass<[f80], (add VR128)> { let Size = 128; }
 def FR128 : RegisterClass<[f128], (add VR128)>;
 def FR64  : RegisterClass<[f64], (add VR128)>;
 // For instructions that take the whole register, whatever it holds.
-def XMM   : RegisterClass<vectors # floats, (add VR128)>;
+def XMM   : RegisterClass<vectors # floats # [f80], (add VR128)>;

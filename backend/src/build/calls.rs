@@ -172,9 +172,6 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn call(&mut self, call: &Call, ty: Type) -> Result<Value> {
-        if let Some(name) = self.intrinsic_name(call) {
-            return self.intrinsic(name, call, ty);
-        }
         if call.tail == TailKind::MustTail {
             return unsupported("a `musttail` call that passes arguments on the stack");
         }

@@ -77,7 +77,10 @@ impl Lowering<'_> {
                 self.compare_exchange(inst.ty, [address, expected, new], access)?
             }
             InstKind::Fence { ordering, .. } => return self.fence(ordering),
-            InstKind::Call { call } => self.call(&self.body[call], inst.ty)?,
+            InstKind::Call { call } => match self.intrinsic_name(&self.body[call]) {
+                Some(name) => self.intrinsic(name, &self.body[call], inst)?,
+                None => self.call(&self.body[call], inst.ty)?,
+            },
             InstKind::VaArg { list } => self.va_arg(list, inst.ty)?,
             _ if inst.kind.is_terminator() => return self.terminator(&inst.kind),
             _ => self.operation(&inst.kind, inst.ty, inst.flags)?,
@@ -93,6 +96,9 @@ impl Lowering<'_> {
         Ok(match *kind {
             InstKind::Binary { op, lhs, rhs } => {
                 let operands = [self.value(lhs)?, self.value(rhs)?];
+                if self.needs_loop(binary_op(op), operands[0]) {
+                    return Ok(self.binary(binary_op(op), operands[0], operands[1]));
+                }
                 self.dag
                     .add(Node::new(binary_op(op), self.dag.ty(operands[0]), &operands).with_flags(node_flags(flags)))
             }

@@ -1,13 +1,13 @@
 //! The generic intrinsics. The reader does not check a declaration against its name, so each use is checked here.
 
 use super::memory::{copy_memory, fill_memory};
-use super::{Lowering, unsupported};
+use super::{Lowering, numeric, signature, unsupported};
 use crate::dag::{Access, Node, Op, Parts, Ty, Value, op};
-use crate::ir::{Align, Call, Type};
+use crate::ir::{self, Align, Call, Inst};
 use crate::{Error, Result};
 
 #[derive(Clone, Copy)]
-enum Intrinsic {
+pub(super) enum Intrinsic {
     /// A hint, or debug information.
     Ignored,
     /// Gives its first argument.
@@ -32,6 +32,36 @@ enum Intrinsic {
     StackRestore,
     VaStart,
     VaCopy,
+    /// Its [`signature`], and what builds it.
+    Built(&'static str, fn(&mut Lowering<'_>, &Use<'_>) -> Result<Parts>),
+}
+
+/// One call of an intrinsic. Indexing gives an argument.
+#[derive(Clone, Copy)]
+pub(super) struct Use<'a> {
+    pub call: &'a Call,
+    #[expect(dead_code)]
+    pub flags: ir::Flags,
+    pub arguments: &'a [Value],
+    pub results: &'a [Ty],
+}
+
+impl Use<'_> {
+    pub fn result(&self) -> Ty {
+        self.results.first().copied().unwrap_or(Ty::VOID)
+    }
+}
+
+impl std::ops::Index<usize> for Use<'_> {
+    type Output = Value;
+
+    fn index(&self, index: usize) -> &Value {
+        &self.arguments[index]
+    }
+}
+
+pub(super) fn one(value: Value) -> Result<Parts> {
+    Ok(Parts::from_slice(&[value]))
 }
 
 fn by_name(name: &[u8]) -> Option<Intrinsic> {
@@ -95,6 +125,16 @@ fn by_name(name: &[u8]) -> Option<Intrinsic> {
         b"log2" => Float(op::FLOG2, 1),
         b"log10" => Float(op::FLOG10, 1),
         b"pow" => Float(op::FPOW, 2),
+        b"asin" => Float(op::FASIN, 1),
+        b"acos" => Float(op::FACOS, 1),
+        b"atan" => Float(op::FATAN, 1),
+        b"atan2" => Float(op::FATAN2, 2),
+        b"sinh" => Float(op::FSINH, 1),
+        b"cosh" => Float(op::FCOSH, 1),
+        b"tanh" => Float(op::FTANH, 1),
+        b"canonicalize" => Float(op::FCANONICALIZE, 1),
+        b"minimumnum" => Float(op::FMINIMUMNUM, 2),
+        b"maximumnum" => Float(op::FMAXIMUMNUM, 2),
         b"minnum" => Float(op::FMINNUM, 2),
         b"maxnum" => Float(op::FMAXNUM, 2),
         b"minimum" => Float(op::FMINIMUM, 2),
@@ -125,7 +165,7 @@ fn by_name(name: &[u8]) -> Option<Intrinsic> {
         b"stackrestore" => StackRestore,
         b"va_start" => VaStart,
         b"va_copy" => VaCopy,
-        _ => return None,
+        _ => return numeric::by_name(name),
     })
 }
 
@@ -142,8 +182,8 @@ fn find(name: &[u8]) -> Option<Intrinsic> {
 }
 
 impl Lowering<'_> {
-    pub(super) fn intrinsic(&mut self, name: &[u8], call: &Call, ty: Type) -> Result<Value> {
-        let shown = || String::from_utf8_lossy(name);
+    pub(super) fn intrinsic(&mut self, name: &[u8], call: &Call, inst: &Inst) -> Result<Value> {
+        let (shown, ty) = (|| String::from_utf8_lossy(name), inst.ty);
         let intrinsic = match find(name) {
             None => return unsupported(format_args!("the intrinsic `llvm.{}`", shown())),
             Some(Intrinsic::Ignored) if ty.is_void() => return Ok(Value::NONE),
@@ -154,7 +194,8 @@ impl Lowering<'_> {
             arguments.extend(self.leaves(arg.value)?);
         }
         let results = self.leaf_types(ty)?;
-        let made = self.lower_intrinsic(intrinsic, call, &arguments, &results)?;
+        let made = self
+            .lower_intrinsic(intrinsic, &Use { call, flags: inst.flags, arguments: &arguments, results: &results })?;
         match made.filter(|made| made.iter().map(|&value| self.dag.ty(value)).eq(results.iter().copied())) {
             Some(leaves) => Ok(self.gather(ty, &leaves)),
             None => Err(Error::new(format!("`llvm.{}` is declared with the wrong types", shown()))),
@@ -162,15 +203,10 @@ impl Lowering<'_> {
     }
 
     /// `None` if the arguments are not what the intrinsic takes.
-    fn lower_intrinsic(
-        &mut self,
-        intrinsic: Intrinsic,
-        call: &Call,
-        arguments: &[Value],
-        results: &[Ty],
-    ) -> Result<Option<Parts>> {
+    pub(super) fn lower_intrinsic(&mut self, intrinsic: Intrinsic, used: &Use<'_>) -> Result<Option<Parts>> {
         use Intrinsic::*;
-        let (dag, result) = (&mut *self.dag, results.first().copied().unwrap_or(Ty::VOID));
+        let &Use { call, arguments, results, .. } = used;
+        let (dag, result) = (&mut *self.dag, used.result());
         let types: smallvec::SmallVec<[Ty; 4]> = arguments.iter().map(|&argument| dag.ty(argument)).collect();
         let are_alike = |count: usize| types.len() >= count && types[..count].iter().all(|&ty| ty == types[0]);
         let are_pointers = |count: usize| are_alike(count) && types[0] == dag.pointer_type();
@@ -181,6 +217,9 @@ impl Lowering<'_> {
         };
         let nothing = |()| Some(Parts::new());
         let value = match (intrinsic, arguments) {
+            (Built(letters, build), _) if signature::fits(dag, letters, arguments, results) => {
+                return build(self, used).map(Some);
+            }
             (Identity, &[value, ..]) => value,
             (Constant(number), _) if result.is_integer() => dag.constant(result, number),
             (ObjectSize, &[_, least, ..]) if result.is_integer() => dag.constant(result, i64::from(is_set(least)) - 1),

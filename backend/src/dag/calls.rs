@@ -214,6 +214,10 @@ impl Dag {
 
     /// What a call, or the function's entry, leaves in a register.
     pub fn result(&mut self, producer: Value, register: PhysReg, ty: Ty) -> Value {
+        if self.legality.has(op::POP_RESULT, ty) {
+            let scratch = self.scratch_slot();
+            return self.push(Node::new(op::POP_RESULT, ty, &[scratch]));
+        }
         self.push(Node::new(op::RESULT, ty, &[producer]).with_inner(register.0.into()))
     }
 
@@ -299,7 +303,14 @@ impl Dag {
         for &value in values {
             parts.extend(self.split(value, extension)?);
         }
-        self.push_with_list(Node::new(op::RET, Ty::VOID, &[]), parts.into_iter().zip(registers));
+        let mut list: SmallVec<[_; 2]> = parts.into_iter().zip(registers).collect();
+        for index in (0..list.len()).rev() {
+            if self.legality.has(op::PUSH_RESULT, self.ty(list[index].0)) {
+                let operands = [list.remove(index).0, self.scratch_slot()];
+                self.push(Node::new(op::PUSH_RESULT, Ty::VOID, &operands));
+            }
+        }
+        self.push_with_list(Node::new(op::RET, Ty::VOID, &[]), list.into_iter());
         Ok(())
     }
 }

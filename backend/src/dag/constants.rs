@@ -86,6 +86,11 @@ impl Dag {
         self.packed_constant(ty, &words)
     }
 
+    /// These bits, extended with zeros or truncated, in every lane.
+    pub fn wide_constant(&mut self, ty: Ty, bits: u128) -> Value {
+        self.constant_from(ty, |word| bits.unbounded_shr(word * 64) as u64)
+    }
+
     /// The constant with its low `count` bits set.
     pub fn low_mask(&mut self, ty: Ty, count: u32) -> Value {
         if count < 64 {
@@ -224,6 +229,13 @@ impl Dag {
 
     pub fn stack_object(&mut self, kind: StackKind, bytes: u64, align: Align) -> Value {
         let object = self.function.frame.add(kind, bytes, align.bytes().min(1 << 31) as u32);
+        self.frame_index(object)
+    }
+
+    /// Sixteen bytes that any one instruction may use while it runs.
+    pub fn scratch_slot(&mut self) -> Value {
+        let frame = &mut self.function.frame;
+        let object = *self.scratch.get_or_insert_with(|| frame.add(StackKind::Local, 16, 8));
         self.frame_index(object)
     }
 

@@ -101,6 +101,14 @@ impl Dag {
         }
     }
 
+    pub fn resize_float(&mut self, value: Value, ty: Ty) -> Value {
+        match ty.bits().cmp(&self.ty(value).bits()) {
+            Ordering::Less => self.node(op::FPROUND, ty, &[value]),
+            Ordering::Equal => value,
+            Ordering::Greater => self.node(op::FPEXTEND, ty, &[value]),
+        }
+    }
+
     /// Fills the bits above the low `bits` as `extension` would.
     pub fn extend_in_register(&mut self, extension: Op, value: Value, bits: u32) -> Value {
         match extension {

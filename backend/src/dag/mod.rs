@@ -60,6 +60,7 @@ pub struct Dag {
     externals: Vec<&'static str>,
     leaves: HashTable<Value>,
     outgoing: Option<u32>,
+    scratch: Option<u32>,
     spare_order: Vec<Value>,
     worklist: Vec<Value>,
 }
@@ -86,6 +87,7 @@ impl Dag {
             externals: Vec::new(),
             leaves: HashTable::new(),
             outgoing: None,
+            scratch: None,
             spare_order: Vec::new(),
             worklist: Vec::new(),
         }
@@ -96,6 +98,7 @@ impl Dag {
         self.function.clear();
         self.function.features = features;
         (self.optimize, self.is_legalized, self.outgoing) = (optimize, false, None);
+        self.scratch = None;
         self.nodes.clear();
         self.order.clear();
         self.order_ends.clear();

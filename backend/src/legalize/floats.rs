@@ -1,10 +1,8 @@
 //! The floating-point expansions that work on the bits, or that need constants of the type.
 
-use crate::dag::{Dag, Kind, Op, Ty, Value, op};
-
-fn bits_of(dag: &mut Dag, x: Value) -> Value {
-    dag.bitconvert(x, dag.ty(x).as_integer())
-}
+use super::conversions::round_to_odd;
+use super::format::{Format, bits_of};
+use crate::dag::{Dag, Op, Ty, Value, op};
 
 /// Applies `op` to the bits of `x` and a mask: the sign bit for `xor`, and all other bits for `and`.
 fn masked(dag: &mut Dag, op: Op, x: Value) -> Value {
@@ -45,40 +43,43 @@ pub fn extreme(dag: &mut Dag, root: Value) -> Option<Value> {
     Some(dag.select(has_nan, nan, ordered))
 }
 
-/// The bits of the significand that are stored.
-fn fraction_bits(ty: Ty) -> Option<u32> {
-    match (ty.kind(), ty.bits()) {
-        (Kind::Float, 32) => Some(23),
-        (Kind::Float, 64) => Some(52),
-        _ => None,
-    }
+/// `fminimumnum` or `fmaximumnum`: a NaN loses to a number.
+pub fn extreme_number(dag: &mut Dag, root: Value) -> Option<Value> {
+    let (a, b) = (dag.operand(root, 0), dag.operand(root, 1));
+    let [a, b] = [(a, b), (b, a)].map(|(own, other)| {
+        let is_nan = dag.compare(op::SETUO, own, own);
+        dag.select(is_nan, other, own)
+    });
+    Some(dag.binary(if dag.op(root) == op::FMINIMUMNUM { op::FMINIMUM } else { op::FMAXIMUM }, a, b))
 }
 
-/// Numbers too large for a signed conversion are brought into its range first.
-pub fn to_unsigned(dag: &mut Dag, root: Value) -> Option<Value> {
-    let (x, ty) = (dag.operand(root, 0), dag.ty(root));
-    let (float, fraction) = (dag.ty(x), fraction_bits(dag.ty(x))?);
-    if !dag.legality.has_operation(op::FP_TO_SINT, [ty, float]) {
-        return None;
-    }
-    let bias = (1 << (float.bits() - fraction - 2)) - 1;
-    let limit = dag.constant(float, (bias + i64::from(ty.bits()) - 1) << fraction);
-    let (reduced, top_bit) = (dag.binary(op::FSUB, x, limit), dag.single_bit(ty, ty.bits() - 1));
-    let (small, large) = (dag.node(op::FP_TO_SINT, ty, &[x]), dag.node(op::FP_TO_SINT, ty, &[reduced]));
-    let (large, is_small) = (dag.binary(op::XOR, large, top_bit), dag.compare(op::SETOLT, x, limit));
-    Some(dag.select(is_small, small, large))
+/// Makes a NaN quiet.
+pub fn canonicalize(dag: &mut Dag, x: Value) -> Option<Value> {
+    let (bits, is_nan) = (bits_of(dag, x), dag.compare(op::SETUO, x, x));
+    let quiet = dag.wide_constant(dag.ty(bits), Format::of(dag.ty(x)).quiet());
+    let quieted = dag.binary(op::OR, bits, quiet);
+    let quieted = dag.bitconvert(quieted, dag.ty(x));
+    Some(dag.select(is_nan, quieted, x))
 }
 
-/// Numbers with the top bit set are halved and doubled. The lost bit is kept as a sticky one, for rounding.
-pub fn from_unsigned(dag: &mut Dag, root: Value) -> Option<Value> {
-    let (x, ty) = (dag.operand(root, 0), dag.ty(root));
-    if !dag.legality.has_operation(op::SINT_TO_FP, [ty, dag.ty(x)]) || dag.ty(x).bits() < fraction_bits(ty)? + 4 {
-        return None;
-    }
-    let (half, lost) = (dag.by_constant(op::SRL, x, 1), dag.by_constant(op::AND, x, 1));
-    let (half, is_large) = (dag.binary(op::OR, half, lost), dag.compare_with(op::SETLT, x, 0));
-    let in_range = dag.select(is_large, half, x);
-    let converted = dag.node(op::SINT_TO_FP, ty, &[in_range]);
-    let doubled = dag.binary(op::FADD, converted, converted);
-    Some(dag.select(is_large, doubled, converted))
+/// The largest number below a half. Adding a whole half would carry that very number up to one.
+pub fn almost_half(dag: &mut Dag, like: Value) -> Option<Value> {
+    let (ty, format) = (dag.ty(like), Format::of(dag.ty(like)));
+    Some(dag.wide_constant(ty, format.power_of_two(-2) | ((1 << (format.precision - 1)) - 1)))
+}
+
+/// `fma` on 16-bit floats. Their product is exact in a double, and so is the error of the sum.
+pub fn short_fma(dag: &mut Dag, root: Value) -> Option<Value> {
+    let (ty, wide) = (dag.ty(root), dag.ty(root).with_element(Ty::F64));
+    let [a, b, c] = [0, 1, 2].map(|index| dag.node(op::FPEXTEND, wide, &[dag.operand(root, index)]));
+    let product = dag.binary(op::FMUL, a, b);
+    let sum = dag.binary(op::FADD, product, c);
+    let kept_of_c = dag.binary(op::FSUB, sum, product);
+    let kept_of_product = dag.binary(op::FSUB, sum, kept_of_c);
+    let lost = [dag.binary(op::FSUB, product, kept_of_product), dag.binary(op::FSUB, c, kept_of_c)];
+    let error = dag.binary(op::FADD, lost[0], lost[1]);
+    let (is_inexact, direction) = (dag.compare_with(op::SETONE, error, 0), dag.binary(op::FMUL, error, sum));
+    let is_too_far = dag.compare_with(op::SETOLT, direction, 0);
+    let odd = round_to_odd(dag, sum, is_inexact, is_too_far);
+    Some(dag.node(op::FPROUND, ty, &[odd]))
 }

@@ -8,14 +8,17 @@
 
 pub mod arithmetic;
 mod comparisons;
+pub mod conversions;
 mod expand;
 pub mod floats;
+pub mod format;
 pub mod library;
 mod memory;
 mod operations;
 mod promote;
 mod soften;
 mod vectors;
+mod wide;
 mod widen;
 
 use crate::dag::{Action, Dag, Node, Value, op};
@@ -119,6 +122,7 @@ impl Legalizer {
             Action::Promote(wide) if is_result => self.promote_result(dag, node, wide),
             Action::Promote(_) => self.promote_operands(dag, node).map(Lowered::Value),
             Action::Expand(_) if library::is_preferred(dag, node) => None,
+            Action::Expand(_) if let Some(shifted) = wide::shift(dag, node) => Some(Lowered::Value(shifted)),
             Action::Expand(half) if is_result => self.expand_result(dag, node, half),
             _ => self.expand_operands(dag, node).map(Lowered::Value),
         };

@@ -1,6 +1,6 @@
 //! Operations that the target lacks: a rule, a library call, a wider type, or one lane at a time.
 
-use super::{Legalizer, Lowered, NONE, comparisons, library, soften, widen};
+use super::{Legalizer, Lowered, NONE, comparisons, conversions, library, soften, wide, widen};
 use crate::dag::{Dag, Node, Value, op};
 use crate::description::GENERIC;
 use crate::{Error, Result};
@@ -32,7 +32,9 @@ impl Legalizer {
                 .or_else(|| widen::conversion(dag, node, widen::has_routine))
                 .or_else(|| widen::integer_operation(dag, node, widen::has_instruction))
                 .or_else(|| widen::integer_operation(dag, node, widen::has_routine))
-                .or_else(|| comparisons::compose(dag, node)),
+                .or_else(|| comparisons::compose(dag, node))
+                .or_else(|| conversions::on_bits(dag, node))
+                .or_else(|| wide::small_remainder(dag, node)),
         };
         lowered.ok_or_else(|| dag.description.refusal(dag.describe(node), node.op, dag.keys(node)))
     }

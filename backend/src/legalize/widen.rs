@@ -56,12 +56,14 @@ pub(super) fn float_operation(dag: &mut Dag, node: &Node) -> Option<Value> {
     let is_short = |ty: Ty| ty.is_float() && ty.bits() == 16;
     let is_direct = match node.op {
         op::FPEXTEND => node.ty.bits() == 32,
+        // A single float would round some of these integers.
+        op::SINT_TO_FP | op::UINT_TO_FP => node.ty == Ty::BF16 && dag.ty(node.words[0]).bits() > 24,
         op => matches!(op, op::FPROUND | op::BITCONVERT | op::LOAD | op::STORE | op::SELECT),
     };
     if is_direct || !dag.keys(node).into_iter().any(is_short) {
         return None;
     }
-    let wide = if node.op == op::FMA { Ty::F64 } else { Ty::F32 };
+    let wide = if node.op == op::FLDEXP && node.ty == Ty::BF16 { Ty::F64 } else { Ty::F32 };
     let extend = |&operand: &Value| match dag.ty(operand) {
         ty if is_short(ty) => dag.node(op::FPEXTEND, wide, &[operand]),
         _ => operand,
