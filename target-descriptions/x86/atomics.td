@@ -36,3 +36,5 @@ let hasSideEffects = true in {
 }
 def : Pat<(atomic_fence), (COMPILER_FENCE)>, When<IsWeakerThanSequential>;
 def : Pat<(atomic_fence), (MFENCE)>;
+
+def : Unsupported<[atomic_load, atomic_store, atomic_cmp_swap], [i128], "it needs cmpxchg16b, which is not described">;

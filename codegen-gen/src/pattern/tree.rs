@@ -122,7 +122,7 @@ pub fn expect_count(dag: Dag<'_>, wanted: usize) -> Result<()> {
             format!("{found} given"),
             match dag.operator().as_def().and_then(|record| record.dag("InOperandList").ok()) {
                 Some(inputs) => format!("give its inputs `{inputs}` and no output, then the flags if it reads them"),
-                None => format!("{} {}", if found > wanted { "remove" } else { "add" }, found.abs_diff(wanted)),
+                None => (if found > wanted { "remove what is too much" } else { "add what is missing" }).into(),
             },
         ),
     }
