@@ -139,7 +139,7 @@ struct Writer<'w, 'a> {
     steps: Vec<(TokenStream, Label)>,
     comments: Vec<Option<TokenStream>>,
     places: Vec<usize>,
-    cases: Vec<(Label, Option<TokenStream>)>,
+    cases: Vec<Label>,
     numbers: Pool,
     type_sets: Pool,
     features: Pool,
@@ -192,7 +192,7 @@ impl Writer<'_, '_> {
         let keys: Vec<_> = groups.iter().filter_map(|group| group.test?.case()).collect();
         let (least, most) = keys.iter().fold((usize::MAX, 0), |(least, most), &key| (least.min(key), most.max(key)));
         let start = self.cases.len();
-        self.cases.resize(start + most - least + 1, (failure, None));
+        self.cases.resize(start + most - least + 1, failure);
         let (cases, count, lowest) = (number(start), number(most - least + 1), number(least));
         let step = match *test {
             Test::Open { slot, first, .. } => {
@@ -206,14 +206,22 @@ impl Writer<'_, '_> {
             _ => unreachable!("only these have cases"),
         };
         let switch = self.steps.len();
-        self.step(step, failure, |_| format!("go to the one of cases {start} to {} that fits", start + most - least));
-        for (group, key) in groups.iter().zip(keys) {
+        self.step(step, failure, |_| String::new());
+        for (group, &key) in groups.iter().zip(&keys) {
             let label = self.label();
             self.places[label] = self.steps.len();
-            let (case, meaning) = (start + key - least, || group.test.unwrap_or(test).describe(self.model));
-            self.cases[case] = (label, self.model.comment(|| format!("{case}, of step {switch}: {}", meaning())));
+            self.cases[start + key - least] = label;
             self.alternatives(&group.entries, failure);
         }
+        self.comments[switch] = self.model.comment(|| {
+            let name = |key: usize| match test {
+                Test::Open { .. } => self.model.nodes.list[key].record.to_string(),
+                _ => self.model.types.describe(TypeSet::of(key)),
+            };
+            let cases =
+                keys.iter().map(|&key| format!("{}->{}", name(key), self.places[self.cases[start + key - least]]));
+            format!("{switch}: go to the step for what the slot holds: {}", cases.collect::<Vec<_>>().join(", "))
+        });
     }
 
     fn test(&mut self, test: &Test) -> TokenStream {
@@ -272,10 +280,7 @@ pub fn matcher<'a>(model: &Model<'a>, entries: &[Entry<'a>]) -> TokenStream {
         let otherwise = number(places[*label]);
         quote!(#comment Step(Test::#test, #otherwise))
     });
-    let cases = cases.iter().map(|(label, comment)| {
-        let step = number(places[*label]);
-        quote!(#comment #step)
-    });
+    let cases = cases.iter().map(|&label| number(places[label]));
     let outcomes = entries.iter().enumerate().map(|(index, Entry { origin, program, summary, priority, .. })| {
         let comment = model.comment(|| format!("{index}, of priority {priority}: {}", summary.written));
         quote!(#comment Outcome(#origin, &[#(#program),*]))

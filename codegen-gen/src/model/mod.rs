@@ -10,6 +10,8 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use types::Types;
 
+const COMMENT_COLUMNS: usize = 100;
+
 pub struct Model<'a> {
     pub records: &'a Records,
     pub types: Types<'a>,
@@ -27,7 +29,13 @@ impl<'a> Model<'a> {
     /// A comment for the row of a table that follows.
     pub fn comment(&self, text: impl FnOnce() -> String) -> Option<TokenStream> {
         let text = self.is_commented.then(text)?;
-        let line = format!(" {}", text.split_whitespace().collect::<Vec<_>>().join(" "));
-        Some(quote!(#[doc = #line]))
+        let mut lines: Vec<String> = Vec::new();
+        for word in text.split_whitespace() {
+            match lines.last_mut().filter(|line| line.len() + word.len() < COMMENT_COLUMNS) {
+                Some(line) => *line += &format!(" {word}"),
+                None => lines.push(format!(" {word}")),
+            }
+        }
+        Some(quote!(#(#[doc = #lines])*))
     }
 }

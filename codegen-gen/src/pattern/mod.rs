@@ -46,7 +46,7 @@ impl<'a> Written<'a> {
 impl std::fmt::Display for Written<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let result = self.result().map_or(self.record.to_string(), |result| result.to_string());
-        write!(f, "{} becomes {result}", self.source.value)
+        f.write_str(&format!("{} becomes {result}", self.source.value).replace("?:$", "$"))
     }
 }
 
