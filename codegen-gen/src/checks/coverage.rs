@@ -7,6 +7,7 @@ use crate::errors::{Errors, error, used_by};
 use crate::fields::Fields;
 use crate::machine::Machine;
 use crate::model::Model;
+use crate::model::nodes::Node;
 use crate::model::types::{Type, TypeSet};
 use crate::output::is_in_prelude;
 use crate::table::Entry;
@@ -26,7 +27,12 @@ pub fn coverage<'a>(
     // What a pattern with a mistake was meant to cover is no hole.
     let compiled: HashSet<_> = entries().map(|entry| entry.summary.written.record).collect();
     let failed = model.records.defs().filter(|record| errors.has_failed(*record) && !compiled.contains(record));
-    let excused: HashSet<_> = failed.flat_map(used_by).collect();
+    let mut excused: HashSet<_> = failed.flat_map(used_by).collect();
+    // A comparison also stands in for its mirror image, its opposite, and the mirror image of that.
+    for relation in [|node: &Node<'_>| node.swapped, |node: &Node<'_>| node.inverse] {
+        let related = model.nodes.list.iter().filter(|node| excused.contains(&node.record)).filter_map(relation);
+        excused.extend(related.map(|other| model.nodes.list[other].record).collect::<Vec<_>>());
+    }
 
     // A feature only adds ways, unless it makes a type legal or a pattern asks for its absence.
     let classes = machine.registers.classes.iter().map(|class| machine.features.test(class.record).unwrap_or_default());
