@@ -16,6 +16,7 @@ mod targets;
 
 pub use dagsel_backend::emit::Format;
 pub use dagsel_backend::error::{Error, Position, Result};
+pub use dagsel_backend::matcher::{Applied, Rule, RuleKind};
 pub use dagsel_backend::report::{Phase, Report};
 #[doc(hidden)]
 pub use targets::find as description;
@@ -47,6 +48,10 @@ pub struct Options {
     pub time_phases: bool,
     /// The phases after which [`Report::listing`] shows each function.
     pub print_after: Vec<Phase>,
+    /// Whether [`Report::rules`] is filled in.
+    pub record_rules: bool,
+    /// The rules and patterns to do without, by their [`Rule::origin`].
+    pub skipped_rules: Vec<String>,
 }
 
 impl Default for Options {
@@ -65,6 +70,8 @@ impl Default for Options {
             verify: false,
             time_phases: false,
             print_after: Vec::new(),
+            record_rules: false,
+            skipped_rules: Vec::new(),
         }
     }
 }
@@ -91,6 +98,8 @@ pub fn compile(source: &[u8], options: &Options) -> Result<Output> {
         verify: options.verify,
         time_phases: options.time_phases,
         print_after: &options.print_after,
+        record_rules: options.record_rules,
+        skipped_rules: &options.skipped_rules,
     };
     pipeline::compile(description, source, &settings).map(|(bytes, report)| Output { bytes, report })
 }

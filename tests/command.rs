@@ -79,3 +79,15 @@ fn the_output_is_the_same_for_any_number_of_threads() {
         assert!(one == two && one == many && one.len() > 10_000);
     }
 }
+
+#[test]
+fn a_rule_can_be_switched_off() {
+    let compile = |option: &str| {
+        let tool = Tool::new(env!("CARGO_BIN_EXE_dagsel"), "dagsel").arg(option);
+        tool.words("-mtriple=x86_64 tests/command/options.in/eighth.ll -o -").run_for_both().unwrap()
+    };
+    let [assembly, rules] = compile("-print-rules");
+    let (_, first) = rules.lines().find(|line| line.contains(":2: combine #")).unwrap().rsplit_once(": ").unwrap();
+    assert!(assembly.contains("shr"));
+    assert_ne!(compile(&format!("-skip-rule={first}"))[0], assembly);
+}

@@ -8,6 +8,7 @@ use crate::emit::{self, Assembler, Emitter, FunctionCode};
 use crate::ir::{Body, GlobalId, Module};
 use crate::layout::{self, Layout};
 use crate::legalize::Legalizer;
+use crate::matcher::{Applied, Trace};
 use crate::read::{self, BodyReader};
 use crate::regalloc::Allocator;
 use crate::report::{Phase, Report};
@@ -37,11 +38,15 @@ pub struct Settings<'a> {
     pub verify: bool,
     pub time_phases: bool,
     pub print_after: &'a [Phase],
+    pub record_rules: bool,
+    /// The origins of rules that are switched off.
+    pub skipped_rules: &'a [String],
 }
 
 pub fn compile(description: &'static Description, source: &[u8], settings: &Settings<'_>) -> Result<(Vec<u8>, Report)> {
     let (start, mut report) = (Instant::now(), Report::default());
     Subtargets::check(description, settings)?;
+    check_skipped(description, settings.skipped_rules)?;
     let module = read::module(source, description.data_layout)?;
     check_layout(description, &module)?;
     let emitter = Emitter::new(description.target, &module, settings.emit)?;
@@ -53,6 +58,11 @@ pub fn compile(description: &'static Description, source: &[u8], settings: &Sett
     let output = emitter.finish(&functions)?;
     report.add_time(Phase::Emit, start.elapsed());
     Ok((output, report))
+}
+
+fn check_skipped(description: &Description, origins: &[String]) -> Result<()> {
+    let unknown = origins.iter().find(|&origin| description.rules().iter().all(|rule| rule.origin != origin));
+    unknown.map_or(Ok(()), |origin| Err(Error::new(format!("no rule is at `{origin}`; `-print-rules` names them"))))
 }
 
 fn check_layout(description: &Description, module: &Module<'_>) -> Result<()> {
@@ -84,7 +94,7 @@ fn compile_functions(job: &Job<'_>, report: &mut Report) -> Result<Vec<FunctionC
     let work = |queue: &[GlobalId]| {
         let mut worker = Worker::new(job);
         let ids = std::iter::from_fn(|| queue.get(next.fetch_add(1, Ordering::Relaxed)));
-        let done: Vec<_> = ids.map(|&id| (id, worker.function(id), std::mem::take(&mut worker.listing))).collect();
+        let done: Vec<_> = ids.map(|&id| (id, worker.function(id), worker.take_notes())).collect();
         (done, worker.report)
     };
     let shares: Vec<_> = if threads == 1 {
@@ -102,8 +112,9 @@ fn compile_functions(job: &Job<'_>, report: &mut Report) -> Result<Vec<FunctionC
     }
     all.sort_by_key(|&(id, ..)| id);
     all.into_iter()
-        .map(|(_, code, listing)| {
+        .map(|(_, code, (listing, rules))| {
             report.listing.push_str(&listing);
+            report.rules.extend(rules);
             code
         })
         .collect()
@@ -132,7 +143,10 @@ impl<'a> Worker<'a> {
     fn new(job: &'a Job<'a>) -> Self {
         let (reader, body, builder, combiner, legalizer, selector, allocator, layout, assembler, report, listing) =
             Default::default();
-        let (subtargets, dag) = (Subtargets::new(job.description, job.settings), Dag::new(job.description));
+        let (subtargets, mut dag) = (Subtargets::new(job.description, job.settings), Dag::new(job.description));
+        if job.settings.record_rules || !job.settings.skipped_rules.is_empty() {
+            dag.trace = Some(Box::new(Trace::new(job.description, job.settings.skipped_rules)));
+        }
         let clock = Instant::now();
         Self {
             job,
@@ -151,6 +165,12 @@ impl<'a> Worker<'a> {
             report,
             listing,
         }
+    }
+
+    /// What was printed and recorded of the last function.
+    fn take_notes(&mut self) -> (String, Vec<Applied>) {
+        let rules = self.dag.trace.as_ref().map(|trace| trace.take()).filter(|_| self.job.settings.record_rules);
+        (std::mem::take(&mut self.listing), rules.unwrap_or_default())
     }
 
     fn function(&mut self, id: GlobalId) -> Result<FunctionCode> {

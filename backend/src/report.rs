@@ -1,5 +1,6 @@
 //! The phases, and what a compilation can say about them.
 
+use crate::matcher::Applied;
 use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
@@ -52,6 +53,8 @@ impl FromStr for Phase {
 pub struct Report {
     /// Each function after each of the phases that were asked for.
     pub listing: String,
+    /// Each use of a rule or pattern, if they were asked for.
+    pub rules: Vec<Applied>,
     times: [Duration; Phase::ALL.len()],
 }
 

@@ -1,6 +1,6 @@
 //! `dagsel`: LLVM IR to assembly or an object, with the options of llc.
 
-mod command;
+pub mod command;
 
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -8,7 +8,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, ValueEnum};
 use command::{Outcome, is_standard, parse_options, write_file};
-use dagsel::{Format, Phase};
+use dagsel::{Applied, Format, Phase};
 
 /// Compiles LLVM IR to assembly or to an ELF object. A long option may have one dash or two.
 #[derive(Parser)]
@@ -56,6 +56,12 @@ struct Options {
     /// Print each function to standard error after PHASE
     #[arg(long, value_name = "PHASE", value_delimiter = ',')]
     print_after: Vec<Phase>,
+    /// Print each use of a rule or pattern to standard error
+    #[arg(long)]
+    print_rules: bool,
+    /// Do without a rule or pattern, as -print-rules names it
+    #[arg(long, value_name = "RULE")]
+    skip_rule: Vec<String>,
     /// Check the DAG after each phase, and the register allocation
     #[arg(long)]
     verify_machineinstrs: bool,
@@ -79,7 +85,7 @@ fn version_and_targets() -> &'static str {
     format!("{}\n\nTargets:{targets}", env!("CARGO_PKG_VERSION")).leak()
 }
 
-fn main() -> ExitCode {
+pub fn main() -> ExitCode {
     let Err(error) = run(parse_options()) else { return ExitCode::SUCCESS };
     _ = writeln!(io::stderr(), "error: {error}");
     ExitCode::FAILURE
@@ -103,9 +109,14 @@ fn run(options: Options) -> Outcome {
         verify: options.verify_machineinstrs,
         time_phases: options.time_passes,
         print_after: options.print_after,
+        record_rules: options.print_rules,
+        skipped_rules: options.skip_rule,
     };
     let output = dagsel::compile(&source, &settings).map_err(|error| error.render(&name, &source))?;
     _ = io::stderr().write_all(output.report.listing.as_bytes());
+    if options.print_rules {
+        _ = io::stderr().write_all(list_rules(&name, &source, &output.report.rules).as_bytes());
+    }
     if options.time_passes {
         _ = write!(io::stderr(), "{}", output.report.time_table());
     }
@@ -114,6 +125,15 @@ fn run(options: Options) -> Outcome {
     } else {
         write_file(&path, false, |out| out.write_all(&output.bytes))
     }
+}
+
+fn list_rules(name: &str, source: &[u8], rules: &[Applied]) -> String {
+    let ends: Vec<_> = (0..).zip(source).filter(|&(_, &byte)| byte == b'\n').map(|(offset, _)| offset).collect();
+    let describe = |&Applied { number, rule, offset }| {
+        let line = ends.partition_point(|&end: &u32| end < offset) + 1;
+        format!("{name}:{line}: {} #{number}: {}\n", rule.kind.name(), rule.origin)
+    };
+    rules.iter().map(describe).collect()
 }
 
 fn read(path: &Path) -> io::Result<Vec<u8>> {

@@ -48,6 +48,7 @@ pub struct Dag {
     /// Where new nodes go, and where they come from.
     pub block: u32,
     pub source: u32,
+    pub trace: Option<Box<crate::matcher::Trace>>,
     pub(crate) nodes: Vec<Node>,
     pub(crate) order: Vec<Value>,
     /// Where each block's part of `order` ends.
@@ -77,6 +78,7 @@ impl Dag {
             is_legalized: false,
             block: 0,
             source: 0,
+            trace: None,
             nodes: Vec::new(),
             order: Vec::new(),
             order_ends: Vec::new(),

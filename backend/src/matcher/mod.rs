@@ -4,8 +4,10 @@
 //! next; one that fails says where to go instead, so there is no stack. Tests change nothing.
 
 mod rules;
+mod trace;
 
 pub use rules::{Build, TypeOf};
+pub use trace::{Applied, Rule, RuleKind, Trace};
 
 use crate::dag::{Dag, Flags, Op, Ty, TypeSet, Value, unsigned};
 use crate::ir::sign_extend;
@@ -125,8 +127,12 @@ impl<Action> Matcher<Action> {
                 Test::HasFeatures(index) => self.features[usize::from(index)].passes(dag.function.features),
                 Test::Guard(index) => self.guards[usize::from(index)](dag, slots),
                 Test::Accept(outcome) => {
-                    *next = otherwise;
-                    return Some(&self.outcomes[outcome as usize]);
+                    let outcome = &self.outcomes[outcome as usize];
+                    if dag.trace.as_ref().is_none_or(|trace| trace.accept(outcome, dag.source)) {
+                        *next = otherwise;
+                        return Some(outcome);
+                    }
+                    false
                 }
                 Test::Fail => return None,
             };

@@ -47,13 +47,14 @@ impl Matcher<Build> {
     #[inline]
     pub fn rewrite(&self, dag: &mut Dag, root: Value, only_legal: bool) -> Option<Value> {
         let (mut slots, mut next) = ([root; 32], 0);
-        while let Some(Outcome(_, program)) = self.find(dag, &mut slots, &mut next, |_| true) {
+        while let Some(outcome @ Outcome(_, program)) = self.find(dag, &mut slots, &mut next, |_| true) {
             let first = dag.pending.len();
             let result = run(dag, program, &mut slots);
             if result.is_some() && (!only_legal || dag.pending[first..].iter().all(|&new| dag.is_legal(&dag[new]))) {
                 return result;
             }
             dag.abandon(first);
+            dag.trace.iter().for_each(|trace| trace.retract(outcome));
         }
         None
     }
