@@ -278,8 +278,9 @@ impl<'a> Emitter<'_, '_, 'a> {
                 "it can't say where they come from",
             );
         }
+        let in_pattern = |error: Box<dagsel_dsl::Diagnostic>| error.secondary(span, "this must name every input");
         for input @ &Named { name, span, .. } in instruction.inputs() {
-            let variable = Self::variable(inference, name, span)?;
+            let variable = Self::variable(inference, name, span).map_err(in_pattern)?;
             if let &[operand] = instruction.parts(input) {
                 self.limit_to(inference, variable, operand, span)?;
             }
