@@ -141,7 +141,8 @@ foreach number = !range(codes) in {
                                      !add(0x40, number), (modrm $dst, $b), [], 0x0F>, Tied;
     // Keeps `$a` if the condition holds.
     def KEEP # cc : Pseudo<(outs XMM:$dst), (ins XMM:$a, XMM:$b),
-                           [(!cast<Instruction>("J" # cc) label:$done), (MOVAPSrr $dst, $b), (LABEL label:$done)]>, Tied;
+                           [(!cast<Instruction>("J" # cc) label:$done), (MOVAPSrr $dst, $b), (LABEL label:$done)]>,
+                    Tied;
   }
   def : Shorten<(!cast<Instruction>("J" # cc) near:$to), (!cast<Instruction>("J" # cc # 8) $to)>;
   if !and(number, 1) then
