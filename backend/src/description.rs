@@ -55,10 +55,10 @@ pub struct Libcall(pub Op, pub [Ty; 2], pub &'static str);
 pub mod vocabulary {
     pub use super::{Covered, Description, Libcall, Rules, Unsupported};
     pub use crate::combine::{conditions, division, memory};
-    pub use crate::dag::{Address, Dag, Flags, Key, Op, OpInfo, Ty, TypeSet, Value, unsigned};
+    pub use crate::dag::{Address, Dag, Flags, Key, Lanes, Op, OpInfo, Ty, TypeSet, Value, unsigned};
     pub use crate::emit::{Encoder, Printer};
     pub use crate::ir::Ordering;
-    pub use crate::legalize::{arithmetic, conversions, floats};
+    pub use crate::legalize::{arithmetic, conversions, floats, vectors};
     pub use crate::matcher::{Build, Matcher, Outcome, Slots, Step, Test, TypeOf};
     pub use crate::mir::{Operand, Role};
     pub use crate::select::{Emit, FlagsInput, Part, Parts};

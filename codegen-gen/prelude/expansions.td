@@ -9,7 +9,7 @@ def umin_by_select : Expand<(umin $a, $b), (select (setult $a, $b), $a, $b)>;
 def umax_by_select : Expand<(umax $a, $b), (select (setugt $a, $b), $a, $b)>;
 def abs_by_sign : Expand<(abs $x), (sub (xor $x, (sra $x, topBit):$sign), $sign)>;
 
-def urem_by_mask : Expand<(urem $a, $b), (and $a, (add $b, -1))>,
+def urem_by_mask : Expand<(urem $a, $b), (and $a, [{ dag.splat_value(b).unwrap_or(0) - 1 }])>,
                    If<[{ dag.splat_value(b).is_some_and(|b| b > 0 && b.count_ones() == 1) }]>;
 def srem_by_sdiv : Expand<(srem $a, $b), (sub $a, (mul (sdiv $a, $b), $b))>, IfLegal<[sdiv]>;
 def urem_by_udiv : Expand<(urem $a, $b), (sub $a, (mul (udiv $a, $b), $b))>, IfLegal<[udiv]>;
@@ -43,6 +43,9 @@ def rotr_by_funnel : Expand<(rotr $x, $n), (fshr $x, $x, $n)>;
 // The extra shift by one keeps every amount below the width.
 def fshl_of_bits : Expand<(fshl $a, $_b, $_n), (replace $a)>, If<[{ bits == 1 }]>;
 def fshr_of_bits : Expand<(fshr $_a, $b, $_n), (replace $b)>, If<[{ bits == 1 }]>;
+foreach node = [fshl, fshr] in
+  def !cast<string>(node) # "_by_constant"
+    : Expand<(node $a, $b, $n), (rust [{ arithmetic::funnel_by_constant(dag, root) }])>, If<[{ dag.is_constant(n) }]>;
 def fshl_by_shifts
   : Expand<(fshl $a, $b, $n), (or (shl $a, (urem $n, width):$m), (srl (srl $b, 1), (sub topBit, $m)))>;
 def fshr_by_shifts
@@ -99,10 +102,3 @@ def fround_by_ftrunc
     IfLegal<[ftrunc]>;
 def fcanonicalize_by_select : Expand<(fcanonicalize $x), (rust [{ floats::canonicalize(dag, x) }])>,
                               Building<[bitconvert, or, setuo, select]>;
-
-class ShiftOfSplat<SDNode shift, SDNode lanes>
-  : Expand<(shift $v, wide_imm:$n), (lanes $v, [{ dag.splat_value(n).unwrap_or(0) & i64::from(bits - 1) }])>,
-    If<[{ dag.splat_value(n).is_some() }]>, IfLegal<[lanes]>;
-def shl_of_splat : ShiftOfSplat<shl, shl_lanes>;
-def srl_of_splat : ShiftOfSplat<srl, srl_lanes>;
-def sra_of_splat : ShiftOfSplat<sra, sra_lanes>;

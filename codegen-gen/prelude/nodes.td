@@ -164,20 +164,6 @@ def float_to_bits : SDNode<SDTConvert<[SDTCisInt<0>, SDTCisFP<1>, SDTCisOpSmalle
 def bits_to_float : SDNode<SDTConvert<[SDTCisFP<0>, SDTCisInt<1>, SDTCisOpSmallerThanOp<0, 1>]>>;
 def sext_inreg : SDNode<SDTIntUnaryOp, [SDNPInnerType]>;
 
-// Vectors. Lanes are numbered by constants.
-def build_vector : SDNode<SDTypeProfile<1, -1, [SDTCisVec<0>]>>;
-def splat        : SDNode<SDTypeProfile<1, 1, [SDTCisVec<0>, SDTCisEltOfVec<1, 0>]>>;
-// Only the first lane is defined.
-def scalar_to_vector : SDNode<SDTypeProfile<1, 1, [SDTCisVec<0>, SDTCisEltOfVec<1, 0>]>>;
-let ConstantOperands = [1] in
-def extractelt : SDNode<SDTypeProfile<1, 2, [SDTCisVec<1>, SDTCisEltOfVec<0, 1>, SDTCisPtrTy<2>], [1]>>;
-// The first halves of two vectors, their lanes taken in turn.
-def interleave_low : SDNode<SDTypeProfile<1, 2, [SDTCisVec<0>, SDTCisSameAs<0, 1>, SDTCisSameAs<0, 2>]>>;
-// All lanes shifted by one constant.
-let ConstantOperands = [1] in
-foreach name = ["shl_lanes", "srl_lanes", "sra_lanes"] in
-  def name : SDNode<SDTypeProfile<1, 2, [SDTCisVec<0>, SDTCisInt<0>, SDTCisSameAs<0, 1>, SDTCisPtrTy<2>]>>;
-
 // Memory.
 def SDTLoad       : SDTypeProfile<1, 1, [SDTCisPtrTy<1>]>;
 def SDTStore      : SDTypeProfile<0, 2, [SDTCisPtrTy<1>]>;

@@ -19,7 +19,7 @@ def bf16    : ValueType<"OtherFloat", 16>;
 def ppcf128 : ValueType<"OtherFloat", 128>;
 
 foreach size = [64, 128, 256] in
-  foreach element = [i8, i16, i32, i64, f32, f64] in {
+  foreach element = [i8, i16, i32, i64, f16, bf16, f32, f64] in {
     defvar lanes = !div(size, element.Width);
     def "v" # lanes # !cast<string>(element) : VectorType<lanes, element>;
   }

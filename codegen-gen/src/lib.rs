@@ -33,6 +33,7 @@ const PRELUDE: &[(&str, &str)] = &prelude_files!(
     "patterns.td",
     "machine.td",
     "calling.td",
+    "vectors.td",
     "combines.td",
     "expansions.td",
     "libcalls.td",

@@ -7,14 +7,16 @@ def SystemV : CallingConv<["ccc", "fastcc", "x86_64_sysvcc"],
   [CCIfByVal<CCAssignToStack<8, 8>>,
    CCIfNest<CCAssignToReg<[R10]>>,
    CCIfType<[i32, i64], CCAssignToReg<integerArguments>>,
-   CCIfType<vectors # floats, CCAssignToReg<floatArguments>>,
+   CCIfVarArg<CCIfType<VR256.RegTypes, CCAssignToStack<32, 32>>>,
+   CCIfType<vectors # floats # VR256.RegTypes, CCAssignToReg<floatArguments>>,
    CCIfSplit<CCAssignToStack<8, 16>>,
    CCIfType<vectors # [f80, f128], CCAssignToStack<16, 16>>,
+   CCIfType<VR256.RegTypes, CCAssignToStack<32, 32>>,
    CCAssignToStack<8, 8>],
   [CCIfType<[i32, i64], CCAssignToReg<[RAX, RDX, RCX]>>,
    CCIfType<floats, CCAssignToReg<[XMM0, XMM1]>>,
    CCIfType<[f80], CCAssignToReg<[ST0, ST1]>>,
-   CCIfType<vectors, CCAssignToReg<[XMM0, XMM1, XMM2, XMM3]>>]> {
+   CCIfType<vectors # VR256.RegTypes, CCAssignToReg<[XMM0, XMM1, XMM2, XMM3]>>]> {
   let CalleeSaved = [RBX, R12, R13, R14, R15, RBP];
   let ReturnsStructPointer = true;
   let VectorCountRegister = RAX;

@@ -108,18 +108,12 @@ let AddedComplexity = 1 in {
 foreach f = precisions in {
   defvar RC = f.Class;
   defvar S = !toupper(f.Scalar);
-  defvar mnemonic = "ucomi" # f.Scalar;
-  def UCOMI # S # rr : SSE<(outs), (ins RC:$a, RC:$b), mnemonic, "$b, $a", f.PackedPrefix, 0x2E, (modrm $a, $b)>,
-                       WritesFlags {
-    let Pattern = [(X86float $a, $b)];
-  }
-  def UCOMI # S # rm : SSE<(outs), (ins RC:$a, mem:$p), mnemonic, "$p, $a", f.PackedPrefix, 0x2E, (modrm $a, $p)>,
-                       WritesFlags, Loads {
-    let Pattern = [(X86float $a, (load addr:$p))];
-  }
+  defvar c = Code<"ucomi" # f.Scalar, f.PackedPrefix, 0x2E>;
+  defm UCOMI # S # rr : SSEWithoutOutput<c, RC, (ins RC:$b), "$b, $a">, WritesFlags;
+  defm UCOMI # S # rm : SSEWithoutOutput<c, RC, (ins mem:$b), "$b, $a">, WritesFlags, Loads;
+  def : Pat<(X86float RC:$a, $b), (!cast<Instruction>("UCOMI" # S # "rr") $b, $a)>;
+  def : Pat<(X86float RC:$a, (load addr:$p)), (!cast<Instruction>("UCOMI" # S # "rm") $p, $a)>;
   // Equality takes two flags, so its value is quicker to get from a mask.
-  def CMP # S : SSE<(outs RC:$dst), (ins RC:$a, RC:$b, u8imm:$imm), "cmp" # f.Scalar, "$imm, $b, $dst", f.ScalarPrefix,
-                    0xC2, (modrm $dst, $b), withImmediate>, Tied;
   def : Pat<(setoeq RC:$a, $b), (AND32ri (FROMXMM32 (!cast<Instruction>("CMP" # S) $a, $b, 0)), 1)>;
   def : Pat<(setfune RC:$a, $b), (AND32ri (FROMXMM32 (!cast<Instruction>("CMP" # S) $a, $b, 4)), 1)>;
 }

@@ -34,3 +34,25 @@ let hasSideEffects = true in {
   def UD2  : Inst<(outs), (ins), "ud2", [(bytes 0x0F, 0x0B)], [(trap)]>;
   def INT3 : Inst<(outs), (ins), "int3", [(bytes 0xCC)], [(debugtrap)]>;
 }
+
+// SSE code runs slowly while the upper halves of the registers are in use, so they are cleared before it may run.
+def VZEROUPPER : Inst<(outs), (ins), "vzeroupper", [(bytes 0xC5, 0xF8, 0x77)]>, Requires<[HasAVX]> {
+  let hasSideEffects = true;
+}
+class Cleanly<Instruction plain, dag line> : Pseudo<(outs), plain.InOperandList, [(VZEROUPPER), line]> {
+  let isCall = plain.isCall;
+  let isReturn = plain.isReturn;
+  let isBarrier = plain.isBarrier;
+}
+foreach plain = [CALL, CALLr, TAILCALL, TAILCALLr] in
+  def CLEAN_ # !cast<string>(plain) : Cleanly<plain, (plain $to)>;
+def CLEAN_RET : Cleanly<RET, (RET)>;
+let Predicates = [HasAVX], Condition = Guard<[{ hooks::leaves_upper_halves(dag, root) }]>, AddedComplexity = 8 in {
+  def : Pat<(call symbol:$name), (CLEAN_CALL (DirectCall $name))>;
+  def : Pat<(call got_symbol:$name), (CLEAN_CALL (PLT $name))>;
+  def : Pat<(call $to), (CLEAN_CALLr $to)>;
+  def : Pat<(tail_call symbol:$name), (CLEAN_TAILCALL (DirectCall $name))>;
+  def : Pat<(tail_call got_symbol:$name), (CLEAN_TAILCALL (PLT $name))>;
+  def : Pat<(tail_call $to), (CLEAN_TAILCALLr $to)>;
+  def : Pat<(ret), (CLEAN_RET)>;
+}

@@ -22,6 +22,10 @@ defvar inSlot = (ops $slot, 0, noreg, 0);
 
 // Prefix or 0; REX.W; opcode map: 0, 0x0F, or 0x38 or 0x3A after it; opcode; register or digit; register or memory.
 def modrm : EncoderPiece<"modrm">;
+// As `modrm` up to the opcode; 1 for 256 bits; register or digit; a further register or 0; register or memory.
+def vex : EncoderPiece<"vex">;
+// A fourth register.
+def register_byte : EncoderPiece<"register_byte">;
 // REX.W; opcode map; opcode, to which the register is added; register.
 def plus_register : EncoderPiece<"plus_register">;
 

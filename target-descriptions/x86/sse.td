@@ -1,241 +1,252 @@
-// Floating point, and vectors of 128 bits. Vector loads are never folded, as those forms need aligned addresses.
+// Moves of SSE registers, logic, and floating point.
 
-class SSE<dag outputs, dag inputs, string mnemonic, string text, int prefix, int opcode, dag operands,
-          list<dag> immediate = [], int map = 0x0F, int w = 0>
-  : Inst<outputs, inputs, mnemonic # "\t" # text, [!con((modrm prefix, w, map, opcode), operands)] # immediate>;
-class SSEUnary<RegisterClass result, RegisterClass source, string mnemonic, int prefix, int opcode, int w = 0>
-  : SSE<(outs result:$dst), (ins source:$a), mnemonic, "$a, $dst", prefix, opcode, (modrm $dst, $a), [], 0x0F, w>;
-class SSEBinary<RegisterClass RC, string mnemonic, int prefix, int opcode, int map = 0x0F>
-  : SSE<(outs RC:$dst), (ins RC:$a, RC:$b), mnemonic, "$b, $dst", prefix, opcode, (modrm $dst, $b), [], map>, Tied;
-class SSEOperation<RegisterClass RC, ValueType type, SDNode operation, string mnemonic, int prefix, int opcode,
-                   int map = 0x0F> : SSEBinary<RC, mnemonic, prefix, opcode, map> {
-  let Pattern = [(set RC:$dst, (operation type:$a, $b))];
-  let isCommutable = !not(!empty(!filter(property, operation.Properties, !eq(property, SDNPCommutative))));
-}
-class SSEWithImmediate<RegisterClass result, RegisterClass source, string mnemonic, int prefix, int opcode,
-                       int map = 0x0F>
-  : SSE<(outs result:$dst), (ins source:$a, u8imm:$imm), mnemonic, "$imm, $a, $dst", prefix, opcode, (modrm $dst, $a),
-        withImmediate, map>;
-
-def MOVAPSrr : SSEUnary<XMM, XMM, "movaps", 0, 0x28>;
+defm MOVAPSrr : SSEUnary<Code<"movaps", 0, 0x28>, XMM, (ins XMM:$a)>;
 multiclass LoadAndStore<RegisterClass RC, string mnemonic, int prefix> {
-  def rm : SSE<(outs RC:$dst), (ins mem:$p), mnemonic, "$p, $dst", prefix, 0x10, (modrm $dst, $p)>, Loads {
-    let Pattern = [(set RC:$dst, (load addr:$p))];
-  }
-  def mr : SSE<(outs), (ins mem:$p, RC:$a), mnemonic, "$a, $p", prefix, 0x11, (modrm $a, $p)>, Stores {
-    let Pattern = [(store RC:$a, addr:$p)];
-  }
-  def : Moves<RC, (MOVAPSrr $dst, $src), (!cast<Instruction>(NAME # "mr") inSlot, $reg),
-              (!cast<Instruction>(NAME # "rm") $reg, inSlot)>;
+  defm rm : SSEUnary<Code<mnemonic, prefix, 0x10>, RC, (ins mem:$a)>, Loads;
+  defm mr : SSEWithoutOutput<Code<mnemonic, prefix, 0x11>, RC, (ins mem:$b), "$a, $b">, Stores;
+  defvar read = !cast<Instruction>(NAME # "rm");
+  defvar write = !cast<Instruction>(NAME # "mr");
+  def : Pat<(RC (load addr:$p)), (read $p)>;
+  def : Pat<(store RC:$a, addr:$p), (write $p, $a)>;
+  def : Moves<RC, (MOVAPSrr $dst, $src), (write inSlot, $reg), (read $reg, inSlot)>;
 }
 defm MOVSS : LoadAndStore<FR32, "movss", 0xF3>;
 defm MOVSD : LoadAndStore<FR64, "movsd", 0xF2>;
 defm MOVUPS : LoadAndStore<VR128, "movups", 0>;
-def : Moves<XMM, (MOVAPSrr $dst, $src), (MOVUPSmr inSlot, $reg), (MOVUPSrm $reg, inSlot)>;
-def : Moves<FR128, (MOVAPSrr $dst, $src), (MOVUPSmr inSlot, $reg), (MOVUPSrm $reg, inSlot)>;
-def : Pat<(f128 (load addr:$p)), (retype (MOVUPSrm $p))>;
-def : Pat<(store f128:$a, addr:$p), (MOVUPSmr $p, (retype $a))>;
-def : Pat<(f128 (bitconvert v2i64:$a)), (retype $a)>;
-def : Pat<(v2i64 (bitconvert f128:$a)), (retype $a)>;
-defm : MathCalls<f128, "f128">;
+foreach RC = [XMM, FR80, FR128] in
+  def : Moves<RC, (MOVAPSrr $dst, $src), (MOVUPSmr inSlot, $reg), (MOVUPSrm $reg, inSlot)>;
+def : Moves<FR16, (MOVAPSrr $dst, $src), (MOVSSmr inSlot, $reg), (MOVSSrm $reg, inSlot)>;
 
-// Logic on the bits of floats.
+def YMOVAPSrr : AVX<Code<"movaps", 0, 0x28>, (outs VR256:$dst), (ins VR256:$a), "$a, $dst", (vex 1, $dst, 0, $a)>;
+def YMOVUPSrm : AVX<Code<"movups", 0, 0x10>, (outs VR256:$dst), (ins mem:$p), "$p, $dst", (vex 1, $dst, 0, $p)>, Loads;
+def YMOVUPSmr : AVX<Code<"movups", 0, 0x11>, (outs), (ins mem:$p, VR256:$a), "$a, $p", (vex 1, $a, 0, $p)>, Stores;
+def : Pat<(VR256 (load addr:$p)), (YMOVUPSrm $p)>;
+def : Pat<(store VR256:$a, addr:$p), (YMOVUPSmr $p, $a)>;
+def : Moves<VR256, (YMOVAPSrr $dst, $src), (YMOVUPSmr inSlot, $reg), (YMOVUPSrm $reg, inSlot)>;
+
+// Logic, on the bits of floats too.
 def X86fand : SDNode<SDTFPBinOp, [SDNPCommutative]>;
 def X86for  : SDNode<SDTFPBinOp, [SDNPCommutative]>;
 def X86fxor : SDNode<SDTFPBinOp, [SDNPCommutative]>;
 multiclass Logic<string mnemonic, int opcode, SDNode onIntegers, SDNode onFloats> {
-  def "" : SSEBinary<XMM, mnemonic, 0, opcode> {
-    let Pattern = [(set XMM:$dst, (onIntegers $a, $b)), (set XMM:$dst, (onFloats $a, $b))];
-    let isCommutable = true;
+  defvar c = Code<mnemonic, 0, opcode>;
+  defm "" : SSEBinary<c, XMM, (ins XMM:$b), true>;
+  def Y # NAME : AVXBinary<c, Ymm, HasAVX>;
+  def NAME # "m" : AVXBinary<c, Xmm, HasAVX, (ins mem:$b)>, Loads;
+  def Y # NAME # "m" : AVXBinary<c, Ymm, HasAVX, (ins mem:$b)>, Loads;
+  def : Pat<(onFloats XMM:$a, $b), (!cast<Instruction>(NAME) $a, $b)>;
+  foreach s = sizes in {
+    def : Pat<(onIntegers s.Class:$a, $b), (!cast<Instruction>(s.Prefix # NAME) $a, $b)>;
+    def : Pat<(onIntegers s.Class:$a, (load addr:$p)), (!cast<Instruction>(s.Prefix # NAME # "m") $a, $p)>;
   }
 }
 defm ANDPS : Logic<"andps", 0x54, and, X86fand>;
 defm ORPS  : Logic<"orps", 0x56, or, X86for>;
 defm XORPS : Logic<"xorps", 0x57, xor, X86fxor>;
+defm ANDNPS : VectorBinary<Code<"andnps", 0, 0x55>, HasAVX>;
+def all_ones  : PatLeaf<(wide_imm), [{ dag.splat_value(node) == Some(-1) }]>;
+def all_zeros : PatLeaf<(wide_imm), [{ dag.splat_value(node) == Some(0) }]>;
+foreach s = sizes in
+  def : Pat<(and (xor s.Class:$a, all_ones), $b), (!cast<Instruction>(s.Prefix # "ANDNPS") $a, $b)>;
 defvar signBit = [{ 1 << (bits - 1) }];
 defvar allButSign = [{ !(1 << (bits - 1)) }];
-let Condition = Guard<[{ matches!(bits, 32 | 64) }]> in {
-  def : Expand<(fneg XMM:$x), (X86fxor $x, signBit)>;
-  def : Expand<(fabs XMM:$x), (X86fand $x, allButSign)>;
-  def : Expand<(fcopysign XMM:$a, $b), (X86for (X86fand $a, allButSign), (X86fand $b, signBit))>;
+foreach RC = [FR32, FR64] in {
+  def : Expand<(fneg RC:$x), (X86fxor $x, signBit)>;
+  def : Expand<(fabs RC:$x), (X86fand $x, allButSign)>;
+  def : Expand<(fcopysign RC:$a, $b), (X86for (X86fand $a, allButSign), (X86fand $b, signBit))>;
 }
 
-def PCMPEQD : SSEBinary<VR128, "pcmpeqd", 0x66, 0x76>;
+// A VEX instruction on 128 bits clears the bits above.
 def ZERO : Pseudo<(outs XMM:$dst), (ins), [(XORPS $dst, $dst, $dst)]>;
-def ONES : Pseudo<(outs VR128:$dst), (ins), [(PCMPEQD $dst, $dst, $dst)]>;
+def YZERO : Pseudo<(outs VR256:$dst), (ins), [(VXORPS $dst, $dst, $dst)]>, Requires<[HasAVX]>;
 def : Pat<(fpimm), (ZERO)>, If<[{ dag.splat_value(root) == Some(0) }]>;
-def : Pat<(VR128 (wide_imm)), (ZERO)>, If<[{ dag.splat_value(root) == Some(0) }]>;
-def : Pat<(VR128 (wide_imm)), (ONES)>, If<[{ dag.splat_value(root) == Some(-1) }]>;
+def : Pat<(XMM all_zeros), (ZERO)>;
+def : Pat<(VR256 all_zeros), (YZERO)>;
 
-class Precision<string letter, RegisterClass class_, ValueType vector, Width integer, int scalarPrefix,
-                int packedPrefix> {
+class Precision<string letter, RegisterClass class_, list<ValueType> types, Lane masks, Width integer,
+                int scalarPrefix, int packedPrefix> : Lane<letter, types, HasAVX> {
   string Scalar = "s" # letter;
   string Packed = "p" # letter;
   RegisterClass Class = class_;
   ValueType Type = class_.RegTypes[0];
-  ValueType Vector = vector;
+  Lane Masks = masks;
   Width Integer = integer;
   int ScalarPrefix = scalarPrefix;
   int PackedPrefix = packedPrefix;
 }
-def Single : Precision<"s", FR32, v4f32, Long, 0xF3, 0>;
-def Double : Precision<"d", FR64, v2f64, Quad, 0xF2, 0x66>;
+def Single : Precision<"s", FR32, [v4f32, v8f32], Dwords, Long, 0xF3, 0>;
+def Double : Precision<"d", FR64, [v2f64, v4f64], Qwords, Quad, 0xF2, 0x66>;
 defvar precisions = [Single, Double];
 
-multiclass FloatArithmetic<string stem, int opcode, SDNode operation> {
+multiclass FloatArithmetic<string stem, int opcode, SDNode operation, bit commutes> {
   foreach f = precisions in {
     defvar scalar = NAME # !toupper(f.Scalar);
-    def scalar # "rr" : SSEOperation<f.Class, f.Type, operation, stem # f.Scalar, f.ScalarPrefix, opcode>;
-    def scalar # "rm" : SSE<(outs f.Class:$dst), (ins f.Class:$a, mem:$p), stem # f.Scalar, "$p, $dst", f.ScalarPrefix,
-                            opcode, (modrm $dst, $p)>, Tied, Loads {
-      let Pattern = [(set f.Class:$dst, (operation $a, (load addr:$p)))];
-    }
-    def : SpillForm<(!cast<Instruction>(scalar # "rr") $dst, $a, slot:$slot),
-                    (!cast<Instruction>(scalar # "rm") $dst, $a, inSlot)>;
-    def NAME # !toupper(f.Packed) : SSEOperation<VR128, f.Vector, operation, stem # f.Packed, f.PackedPrefix, opcode>;
+    defvar c = Code<stem # f.Scalar, f.ScalarPrefix, opcode>;
+    defm scalar # "rr" : SSEBinary<c, f.Class, (ins f.Class:$b), commutes>;
+    defm scalar # "rm" : SSEBinary<c, f.Class, (ins mem:$b)>, Loads;
+    defvar rr = !cast<Instruction>(scalar # "rr");
+    defvar rm = !cast<Instruction>(scalar # "rm");
+    def : Pat<(operation f.Class:$a, $b), (rr $a, $b)>;
+    def : Pat<(operation f.Class:$a, (load addr:$p)), (rm $a, $p)>;
+    def : SpillForm<(rr $dst, $a, slot:$slot), (rm $dst, $a, inSlot)>;
+    defm NAME # !toupper(f.Packed) : Packed<Code<stem # f.Packed, f.PackedPrefix, opcode>, operation, f>;
   }
 }
-defm ADD : FloatArithmetic<"add", 0x58, fadd>;
-defm MUL : FloatArithmetic<"mul", 0x59, fmul>;
-defm SUB : FloatArithmetic<"sub", 0x5C, fsub>;
-defm DIV : FloatArithmetic<"div", 0x5E, fdiv>;
+defm ADD : FloatArithmetic<"add", 0x58, fadd, true>;
+defm MUL : FloatArithmetic<"mul", 0x59, fmul, true>;
+defm SUB : FloatArithmetic<"sub", 0x5C, fsub, false>;
+defm DIV : FloatArithmetic<"div", 0x5E, fdiv, false>;
 
-class Rounding<SDNode operation, int mode> {
+class Numbered<SDNode operation, int number> {
   SDNode Operation = operation;
-  int Mode = mode;
+  int Number = number;
 }
-defvar roundings = [Rounding<froundeven, 8>, Rounding<ffloor, 9>, Rounding<fceil, 10>, Rounding<ftrunc, 11>,
-                    Rounding<frint, 4>, Rounding<fnearbyint, 12>];
+defvar roundings = [Numbered<froundeven, 8>, Numbered<ffloor, 9>, Numbered<fceil, 10>, Numbered<ftrunc, 11>,
+                    Numbered<frint, 4>, Numbered<fnearbyint, 12>];
+// Rounds in the current mode, as `lrint` does.
+def X86nearest : SDNode<SDTConvert<[SDTCisInt<0>, SDTCisFP<1>]>>;
 
 foreach f = precisions in {
   defvar RC = f.Class;
   defvar S = !toupper(f.Scalar);
-  def SQRT # S : SSEUnary<RC, RC, "sqrt" # f.Scalar, f.ScalarPrefix, 0x51> {
-    let Pattern = [(set RC:$dst, (fsqrt $a))];
-  }
-  def SQRT # !toupper(f.Packed) : SSEUnary<VR128, VR128, "sqrt" # f.Packed, f.PackedPrefix, 0x51> {
-    let Pattern = [(set VR128:$dst, (fsqrt f.Vector:$a))];
-  }
-  def MIN # S : SSEBinary<RC, "min" # f.Scalar, f.ScalarPrefix, 0x5D> {
-    let Pattern = [(set RC:$dst, (select (setolt $a, $b), $a, $b))];
-  }
-  def MAX # S : SSEBinary<RC, "max" # f.Scalar, f.ScalarPrefix, 0x5F> {
-    let Pattern = [(set RC:$dst, (select (setogt $a, $b), $a, $b))];
-  }
-  def ROUND # S : SSEWithImmediate<RC, RC, "round" # f.Scalar, 0x66, !add(0x0A, f.Integer.W), 0x3A>,
-                  Requires<[HasSSE41]>;
+  defvar P = !toupper(f.Packed);
+  defm SQRT # S : SSEUnary<Code<"sqrt" # f.Scalar, f.ScalarPrefix, 0x51>, RC, (ins RC:$a), true>;
+  def : Pat<(fsqrt RC:$a), (!cast<Instruction>("SQRT" # S) $a)>;
+  defm SQRT # P : VectorUnary<Code<"sqrt" # f.Packed, f.PackedPrefix, 0x51>, HasAVX>,
+                  SelectsUnary<fsqrt, f.Types, f.Types>;
+
+  defm MIN # S : SSEBinary<Code<"min" # f.Scalar, f.ScalarPrefix, 0x5D>, RC, (ins RC:$b)>;
+  defm MAX # S : SSEBinary<Code<"max" # f.Scalar, f.ScalarPrefix, 0x5F>, RC, (ins RC:$b)>;
+  defm MIN # P : VectorBinary<Code<"min" # f.Packed, f.PackedPrefix, 0x5D>, HasAVX>;
+  defm MAX # P : VectorBinary<Code<"max" # f.Packed, f.PackedPrefix, 0x5F>, HasAVX>;
+  def : Pat<(select (setolt RC:$a, $b), $a, $b), (!cast<Instruction>("MIN" # S) $a, $b)>;
+  def : Pat<(select (setogt RC:$a, $b), $a, $b), (!cast<Instruction>("MAX" # S) $a, $b)>;
+
+  defm ROUND # S : SSEUnary<CodeImm<"round" # f.Scalar, 0x66, !add(0x0A, f.Integer.W), 0x3A, [HasSSE41]>, RC,
+                            (ins RC:$a), true>;
+  defm ROUND # P : VectorUnary<CodeImm<"round" # f.Packed, 0x66, !add(0x08, f.Integer.W), 0x3A, [HasSSE41]>, HasAVX>;
   foreach rounding = roundings in
-    def : Pat<(rounding.Operation RC:$a), (!cast<Instruction>("ROUND" # S) $a, rounding.Mode)>;
+    def : Pat<(rounding.Operation RC:$a), (!cast<Instruction>("ROUND" # S) $a, rounding.Number)>;
+
+  defm CMP # S : SSEBinary<CodeImm<"cmp" # f.Scalar, f.ScalarPrefix, 0xC2>, RC, (ins RC:$b)>;
+  defm CMP # P : VectorBinary<CodeImm<"cmp" # f.Packed, f.PackedPrefix, 0xC2>, HasAVX>;
+  foreach s = sizes in {
+    defvar type = f.Types[s.L];
+    defvar compare = !cast<Instruction>(s.Prefix # "CMP" # P);
+    def : Pat<(mask_oeq type:$a, $b), (compare $a, $b, 0)>;
+    def : Pat<(mask_ogt type:$a, $b), (compare $b, $a, 1)>;
+    def : Pat<(mask_oge type:$a, $b), (compare $b, $a, 2)>;
+    def : Pat<(mask_ordered type:$a, $b), (compare $a, $b, 7)>;
+    def : Pat<(blend (mask_ogt type:$b, $a), $a, $b), (!cast<Instruction>(s.Prefix # "MIN" # P) $a, $b)>;
+    def : Pat<(blend (mask_ogt type:$a, $b), $a, $b), (!cast<Instruction>(s.Prefix # "MAX" # P) $a, $b)>;
+    foreach rounding = roundings in
+      def : Pat<(rounding.Operation type:$a), (!cast<Instruction>(s.Prefix # "ROUND" # P) $a, rounding.Number)>;
+  }
 
   foreach w = legalWidths in {
-    def CVTT # S # "2SI" # w.Bits : SSEUnary<w.Class, RC, "cvtt" # f.Scalar # "2si", f.ScalarPrefix, 0x2C, w.W> {
-      let Pattern = [(set w.Class:$dst, (fp_to_sint $a))];
-    }
+    defvar toInteger = S # "2SI" # w.Bits;
+    defm CVTT # toInteger : SSEUnary<Code<"cvtt" # f.Scalar # "2si", f.ScalarPrefix, 0x2C, w = w.W>, w.Class,
+                                     (ins RC:$a)>;
+    defm CVT # toInteger : SSEUnary<Code<"cvt" # f.Scalar # "2si", f.ScalarPrefix, 0x2D, w = w.W>, w.Class,
+                                    (ins RC:$a)>;
+    def : Pat<(w.Type (fp_to_sint RC:$a)), (!cast<Instruction>("CVTT" # toInteger) $a)>;
+    def : Pat<(w.Type (X86nearest RC:$a)), (!cast<Instruction>("CVT" # toInteger) $a)>;
+    def : Combine<(w.Type (fp_to_sint (frint RC:$a))), (X86nearest $a)>;
     // It keeps the rest of its output, so it would wait for whatever wrote that last.
     defvar toFloat = "CVTSI" # w.Bits # "2" # S;
-    def toFloat : SSE<(outs RC:$dst), (ins RC:$a, w.Class:$b), "cvtsi2" # f.Scalar # w.Suffix, "$b, $dst",
-                      f.ScalarPrefix, 0x2A, (modrm $dst, $b), [], 0x0F, w.W>, Tied;
+    defm toFloat : SSEBinary<Code<"cvtsi2" # f.Scalar # w.Suffix, f.ScalarPrefix, 0x2A, w = w.W>, RC, (ins w.Class:$b)>;
     def : Pat<(f.Type (sint_to_fp w.Class:$b)), (!cast<Instruction>(toFloat) (ZERO), $b)>;
   }
 
   defvar i = f.Integer;
   defvar move = !if(i.W, "movq", "movd");
-  def TOXMM # i.Bits : SSEUnary<XMM, i.Class, move, 0x66, 0x6E, i.W> {
-    let Pattern = [(set XMM:$dst, (f.Type (bitconvert $a)))];
-  }
-  def FROMXMM # i.Bits : SSE<(outs i.Class:$dst), (ins XMM:$a), move, "$a, $dst", 0x66, 0x7E, (modrm $a, $dst), [],
-                             0x0F, i.W> {
-    let Pattern = [(set i.Class:$dst, (bitconvert f.Type:$a))];
-  }
+  defm TOXMM # i.Bits : SSEUnary<Code<move, 0x66, 0x6E, w = i.W>, XMM, (ins i.Class:$a)>;
+  defm FROMXMM # i.Bits : SSEOutward<Code<move, 0x66, 0x7E, w = i.W>, i.Class>;
+  def : Pat<(f.Type (bitconvert i.Class:$a)), (!cast<Instruction>("TOXMM" # i.Bits) $a)>;
+  def : Pat<(i.Type (bitconvert f.Type:$a)), (!cast<Instruction>("FROMXMM" # i.Bits) $a)>;
 }
-def : Moves<FR16, (MOVAPSrr $dst, $src), (MOVSSmr inSlot, $reg), (MOVSSrm $reg, inSlot)>;
+
+defm CVTSS2SD : SSEUnary<Code<"cvtss2sd", 0xF3, 0x5A>, FR64, (ins FR32:$a), true>;
+defm CVTSD2SS : SSEUnary<Code<"cvtsd2ss", 0xF2, 0x5A>, FR32, (ins FR64:$a), true>;
+def : Pat<(f64 (fpextend f32:$a)), (CVTSS2SD $a)>;
+def : Pat<(f32 (fpround f64:$a)), (CVTSD2SS $a)>;
+
+defm CVTDQ2PS : VectorUnary<Code<"cvtdq2ps", 0, 0x5B>, HasAVX>, SelectsUnary<sint_to_fp, Single.Types, Dwords.Types>;
+defm CVTTPS2DQ : VectorUnary<Code<"cvttps2dq", 0xF3, 0x5B>, HasAVX>,
+                 SelectsUnary<fp_to_sint, Dwords.Types, Single.Types>;
+multiclass Widens<Code c, SDNode low, SDNode whole, Lane result, Lane source>
+  : VectorUnary<c, result.Wide, VR256, VR128> {
+  defvar from = source.Types[0];
+  def : Pat<(result.Types[0] (low from:$a)), (!cast<Instruction>(NAME) $a)>;
+  foreach node = [low, whole] in
+    if !eq(!eq(node, whole), !eq(from.Lanes, result.Types[1].Lanes)) then
+      def : Pat<(result.Types[1] (node from:$a)), (!cast<Instruction>("Y" # NAME) $a)>;
+}
+multiclass Narrows<Code c, SDNode low, SDNode whole, ValueType result> : VectorUnary<c, HasAVX, VR128> {
+  def : Pat<(result (low v2f64:$a)), (!cast<Instruction>(NAME) $a)>;
+  def : Pat<(result (whole v4f64:$a)), (!cast<Instruction>("Y" # NAME) $a)>;
+}
+defm CVTPS2PD : Widens<Code<"cvtps2pd", 0, 0x5A>, fpextend_low, fpextend, Double, Single>;
+defm CVTDQ2PD : Widens<Code<"cvtdq2pd", 0xF3, 0xE6>, sint_to_fp_low, sint_to_fp, Double, Dwords>;
+defm CVTPD2PS : Narrows<Code<"cvtpd2ps", 0x66, 0x5A>, fpround_low, fpround, v4f32>;
+defm CVTTPD2DQ : Narrows<Code<"cvttpd2dq", 0x66, 0xE6>, fp_to_sint_low, fp_to_sint, v4i32>;
+
+// Floats of 16 and 128 bits are only moved, apart from the conversions of F16C.
 def : Pat<(FR16 (bits_to_float i32:$a)), (TOXMM32 $a)>;
 def : Pat<(i32 (float_to_bits FR16:$a)), (FROMXMM32 $a)>;
 def : Pat<(FR16 (load addr:$p)), (TOXMM32 (MOVZX16to32m $p))>;
 def : Pat<(store FR16:$a, addr:$p), (MOV16mr $p, (FROMXMM32 $a))>;
-def CVTSS2SD : SSEUnary<FR64, FR32, "cvtss2sd", 0xF3, 0x5A> { let Pattern = [(set FR64:$dst, (fpextend $a))]; }
-def CVTSD2SS : SSEUnary<FR32, FR64, "cvtsd2ss", 0xF2, 0x5A> { let Pattern = [(set FR32:$dst, (fpround $a))]; }
-def CVTDQ2PS : SSEUnary<VR128, VR128, "cvtdq2ps", 0, 0x5B> {
-  let Pattern = [(set VR128:$dst, (v4f32 (sint_to_fp v4i32:$a)))];
+def : Pat<(f128 (load addr:$p)), (retype (MOVUPSrm $p))>;
+def : Pat<(store f128:$a, addr:$p), (MOVUPSmr $p, (retype $a))>;
+def : Pat<(f128 (bitconvert v2i64:$a)), (retype $a)>;
+def : Pat<(v2i64 (bitconvert f128:$a)), (retype $a)>;
+defm : MathCalls<f128, "f128">;
+foreach s = sizes in {
+  defvar RC = !if(s.L, VR256, XMM);
+  def s.Prefix # "CVTPH2PS" : AVX<Code<"cvtph2ps", 0x66, 0x13, 0x38>, (outs RC:$dst), (ins XMM:$a), "$a, $dst",
+                                  (vex s.L, $dst, 0, $a), HasF16C>;
+  def s.Prefix # "CVTPS2PH" : AVX<CodeImm<"cvtps2ph", 0x66, 0x1D, 0x3A>, (outs XMM:$dst), (ins RC:$a), "$a, $dst",
+                                  (vex s.L, $a, 0, $dst), HasF16C>;
 }
-def CVTTPS2DQ : SSEUnary<VR128, VR128, "cvttps2dq", 0xF3, 0x5B> {
-  let Pattern = [(set VR128:$dst, (v4i32 (fp_to_sint v4f32:$a)))];
-}
+def : Pat<(f32 (fpextend f16:$a)), (CVTPH2PS $a)>;
+def : Pat<(f16 (fpround f32:$a)), (CVTPS2PH $a, 4)>;
+def : Pat<(v4f32 (fpextend_low v8f16:$a)), (CVTPH2PS $a)>;
+def : Pat<(v8f16 (fpround_low v4f32:$a)), (CVTPS2PH $a, 4)>;
+def : Pat<(v8f32 (fpextend v8f16:$a)), (YCVTPH2PS $a)>;
+def : Pat<(v8f16 (fpround v8f32:$a)), (YCVTPS2PH $a, 4)>;
 
-// Vectors of integers.
-class Packed<string mnemonic, int opcode, SDNode operation, ValueType type, int map = 0x0F>
-  : SSEOperation<VR128, type, operation, mnemonic, 0x66, opcode, map>;
-def PADDB   : Packed<"paddb", 0xFC, add, v16i8>;
-def PADDW   : Packed<"paddw", 0xFD, add, v8i16>;
-def PADDD   : Packed<"paddd", 0xFE, add, v4i32>;
-def PADDQ   : Packed<"paddq", 0xD4, add, v2i64>;
-def PSUBB   : Packed<"psubb", 0xF8, sub, v16i8>;
-def PSUBW   : Packed<"psubw", 0xF9, sub, v8i16>;
-def PSUBD   : Packed<"psubd", 0xFA, sub, v4i32>;
-def PSUBQ   : Packed<"psubq", 0xFB, sub, v2i64>;
-def PADDSB  : Packed<"paddsb", 0xEC, saddsat, v16i8>;
-def PADDSW  : Packed<"paddsw", 0xED, saddsat, v8i16>;
-def PADDUSB : Packed<"paddusb", 0xDC, uaddsat, v16i8>;
-def PADDUSW : Packed<"paddusw", 0xDD, uaddsat, v8i16>;
-def PSUBSB  : Packed<"psubsb", 0xE8, ssubsat, v16i8>;
-def PSUBSW  : Packed<"psubsw", 0xE9, ssubsat, v8i16>;
-def PSUBUSB : Packed<"psubusb", 0xD8, usubsat, v16i8>;
-def PSUBUSW : Packed<"psubusw", 0xD9, usubsat, v8i16>;
-def PMULLW  : Packed<"pmullw", 0xD5, mul, v8i16>;
-def PMINUB  : Packed<"pminub", 0xDA, umin, v16i8>;
-def PMAXUB  : Packed<"pmaxub", 0xDE, umax, v16i8>;
-def PMINSW  : Packed<"pminsw", 0xEA, smin, v8i16>;
-def PMAXSW  : Packed<"pmaxsw", 0xEE, smax, v8i16>;
-let Predicates = [HasSSE41] in {
-  def PMULLD : Packed<"pmulld", 0x40, mul, v4i32, 0x38>;
-  def PMINSD : Packed<"pminsd", 0x39, smin, v4i32, 0x38>;
-  def PMAXSD : Packed<"pmaxsd", 0x3D, smax, v4i32, 0x38>;
-  def PMINUD : Packed<"pminud", 0x3B, umin, v4i32, 0x38>;
-  def PMAXUD : Packed<"pmaxud", 0x3F, umax, v4i32, 0x38>;
+// Fused multiplication and addition. The 213 form overwrites a factor, and the 231 form the addend.
+def X86fnmadd : SDNode<SDTFPTernOp>;
+def X86fmsub  : SDNode<SDTFPTernOp>;
+class Fused<string mnemonic, int opcode, Precision f, RegisterClass RC, int long, dag last>
+  : AVX<Code<mnemonic, 0x66, opcode, 0x38, w = f.Integer.W>, (outs RC:$dst), !con((ins RC:$a, RC:$b), last),
+        "$c, $b, $dst", (vex long, $dst, $b, $c), HasFMA>, Tied;
+multiclass FusedForms<string stem, int opcode, SDNode operation, Precision f, RegisterClass RC, ValueType type> {
+  defvar suffix = !if(type.Lanes, f.Packed, f.Scalar);
+  defvar first = !add(opcode, !if(type.Lanes, 0, 1));
+  defvar long = !eq(RC, VR256);
+  def f213 : Fused<stem # "213" # suffix, first, f, RC, long, (ins RC:$c)> { let isCommutable = true; }
+  def f231 : Fused<stem # "231" # suffix, !add(first, 0x10), f, RC, long, (ins RC:$c)>;
+  def m231 : Fused<stem # "231" # suffix, !add(first, 0x10), f, RC, long, (ins mem:$c)>, Loads;
+  defvar m231 = !cast<Instruction>(NAME # "m231");
+  def : Pat<(operation type:$a, (load addr:$p), $c), (m231 $c, $a, $p)>;
+  def : Pat<(operation (load addr:$p), type:$a, $c), (m231 $c, $a, $p)>;
+  def : Pat<(operation type:$a, $b, $c), (!cast<Instruction>(NAME # "f231") $c, $a, $b)>,
+        If<[{ dag[c].uses == 1 && !dag.is_floating(c) }]>, Requires<[HasFMA]>;
+  def : Pat<(operation type:$a, $b, $c), (!cast<Instruction>(NAME # "f213") $a, $b, $c)>;
 }
-
-class PackedShift<string mnemonic, int opcode, int digit, SDNode operation, ValueType type>
-  : SSE<(outs VR128:$dst), (ins VR128:$a, u8imm:$imm), mnemonic, "$imm, $dst", 0x66, opcode, (modrm digit, $dst),
-        withImmediate>, Tied {
-  let Pattern = [(set VR128:$dst, (operation type:$a, imm:$imm))];
-}
-def PSLLW : PackedShift<"psllw", 0x71, 6, shl_lanes, v8i16>;
-def PSLLD : PackedShift<"pslld", 0x72, 6, shl_lanes, v4i32>;
-def PSLLQ : PackedShift<"psllq", 0x73, 6, shl_lanes, v2i64>;
-def PSRLW : PackedShift<"psrlw", 0x71, 2, srl_lanes, v8i16>;
-def PSRLD : PackedShift<"psrld", 0x72, 2, srl_lanes, v4i32>;
-def PSRLQ : PackedShift<"psrlq", 0x73, 2, srl_lanes, v2i64>;
-def PSRAW : PackedShift<"psraw", 0x71, 4, sra_lanes, v8i16>;
-def PSRAD : PackedShift<"psrad", 0x72, 4, sra_lanes, v4i32>;
-
-// Lanes.
-def : Pat<(VR128 (bitconvert VR128:$a)), (retype $a)>;
-def PUNPCKLBW  : Packed<"punpcklbw", 0x60, interleave_low, v16i8>;
-def PUNPCKLWD  : Packed<"punpcklwd", 0x61, interleave_low, v8i16>;
-def PUNPCKLDQ  : Packed<"punpckldq", 0x62, interleave_low, v4i32>;
-def PUNPCKLQDQ : Packed<"punpcklqdq", 0x6C, interleave_low, v2i64>;
-def UNPCKLPS : SSEOperation<VR128, v4f32, interleave_low, "unpcklps", 0, 0x14>;
-def UNPCKLPD : SSEOperation<VR128, v2f64, interleave_low, "unpcklpd", 0x66, 0x14>;
-def PSHUFD : SSEWithImmediate<XMM, VR128, "pshufd", 0x66, 0x70>;
-def PEXTRW : SSEWithImmediate<GR32, VR128, "pextrw", 0x66, 0xC5> {
-  let Pattern = [(set GR32:$dst, (extractelt v8i16:$a, imm:$imm))];
-}
-
-foreach type = [v16i8, v8i16, v4i32] in
-  def : Pat<(type (scalar_to_vector i32:$a)), (TOXMM32 $a)>;
-def : Pat<(v2i64 (scalar_to_vector i64:$a)), (TOXMM64 $a)>;
-def : Pat<(v4i32 (splat i32:$a)), (PSHUFD (TOXMM32 $a), 0)>;
-def : Pat<(v2i64 (splat i64:$a)), (PSHUFD (TOXMM64 $a), 0x44)>;
-foreach f = precisions in {
-  defvar integers = !if(f.Integer.W, v2i64, v4i32);
-  defvar toInteger = !cast<Instruction>("FROMXMM" # f.Integer.Bits);
-  defvar toFirst = (PSHUFD $a, !if(f.Integer.W, [{ 4 + lane * 10 }], [{ lane }]));
-  def : Pat<(f.Vector (scalar_to_vector $a)), (retype $a)>;
-  def : Pat<(extractelt f.Vector:$a, 0), (retype $a)>;
-  def : Pat<(extractelt f.Vector:$a, imm:$lane), toFirst>;
-  def : Pat<(extractelt integers:$a, 0), (toInteger $a)>;
-  def : Pat<(extractelt integers:$a, imm:$lane), (toInteger toFirst)>;
-}
-// The bits above a lane are undefined, so a byte is its word, shifted or not.
-def : Pat<(extractelt v16i8:$a, imm:$lane), (PEXTRW $a, [{ lane / 2 }])>, If<[{ lane % 2 == 0 }]>;
-def : Pat<(extractelt v16i8:$a, imm:$lane), (SHR32ri (PEXTRW $a, [{ lane / 2 }]), [{ lane % 2 * 8 }])>;
+foreach f = precisions in
+  foreach position = 0...2 in {
+    defvar type = !listconcat(f.Types, [f.Type]);
+    defvar RC = [VR128, VR256, f.Class][position];
+    defvar T = type[position];
+    defvar name = !toupper(!cast<string>(T));
+    defm FMADD_ # name : FusedForms<"fmadd", 0xA8, fma, f, RC, T>;
+    defm FMSUB_ # name : FusedForms<"fmsub", 0xAA, X86fmsub, f, RC, T>;
+    defm FNMADD_ # name : FusedForms<"fnmadd", 0xAC, X86fnmadd, f, RC, T>;
+    let Predicates = [HasFMA] in
+    foreach node = [fma, fmuladd] in {
+      def : Combine<(node (fneg T:$a), $b, $c), (X86fnmadd $a, $b, $c)>;
+      def : Combine<(node T:$a, $b, (fneg $c)), (X86fmsub $a, $b, $c)>;
+    }
+  }

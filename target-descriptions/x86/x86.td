@@ -2,22 +2,31 @@
 
 include "dagsel/prelude.td"
 
-def SSE41  : Feature<"sse4.1", "Rounding, and more operations on vectors of integers">;
-def SSE42  : Feature<"sse4.2", "Includes sse4.1", [SSE41]>;
+def SSSE3  : Feature<"ssse3", "Looks up bytes in a vector">;
+def SSE41  : Feature<"sse4.1", "Rounding, blends, and more operations on vectors of integers", [SSSE3]>;
+def SSE42  : Feature<"sse4.2", "Orders 64-bit lanes", [SSE41]>;
+def AVX1   : Feature<"avx", "Three operands, and 256-bit vectors of floats", [SSE42]>;
+def AVX2   : Feature<"avx2", "256-bit vectors of integers", [AVX1]>;
+def FMA    : Feature<"fma", "Fused multiplication and addition", [AVX1]>;
+def F16C   : Feature<"f16c", "Converts between half and float", [AVX1]>;
 def POPCNT : Feature<"popcnt", "Counts the bits that are set">;
 def LZCNT  : Feature<"lzcnt", "Counts leading zeros">;
-def BMI    : Feature<"bmi", "Counts trailing zeros">;
-def HasSSE41  : Predicate<[SSE41]>;
-def HasPOPCNT : Predicate<[POPCNT]>;
-def HasLZCNT  : Predicate<[LZCNT]>;
-def HasBMI    : Predicate<[BMI]>;
+def BMI    : Feature<"bmi", "Counts trailing zeros, and works on the lowest bit that is set">;
+def BMI2   : Feature<"bmi2", "Shifts by any register">;
+foreach feature = [SSSE3, SSE41, SSE42, AVX2, FMA, F16C, POPCNT, LZCNT, BMI, BMI2] in
+  def "Has" # !cast<string>(feature) : Predicate<[feature]>;
+def HasAVX : Predicate<[AVX1]>;
 
 def Baseline : Processor<"x86-64", []>;
 def : Processor<"generic", []>;
-foreach name = ["x86-64-v2", "nehalem", "sandybridge", "ivybridge"] in
+def : Processor<"core2", [SSSE3]>;
+foreach name = ["x86-64-v2", "nehalem", "westmere"] in
   def : Processor<name, [SSE42, POPCNT]>;
-foreach name = ["x86-64-v3", "x86-64-v4", "haswell", "skylake", "znver1", "znver2", "znver3", "znver4", "znver5"] in
-  def : Processor<name, [SSE42, POPCNT, LZCNT, BMI]>;
+def : Processor<"sandybridge", [AVX1, POPCNT]>;
+def : Processor<"ivybridge", [F16C, POPCNT]>;
+foreach name = ["x86-64-v3", "x86-64-v4", "haswell", "broadwell", "skylake", "alderlake", "znver1", "znver2", "znver3",
+                "znver4", "znver5"] in
+  def : Processor<name, [AVX2, FMA, F16C, POPCNT, LZCNT, BMI, BMI2]>;
 
 def PCRelative : Relocation<2, 4, "InstructionEnd">;
 def PCRelative8 : Relocation<15, 1, "InstructionEnd">;
@@ -39,7 +48,11 @@ include "registers.td"
 include "formats.td"
 include "moves.td"
 include "arithmetic.td"
+include "bmi.td"
+include "sse-formats.td"
 include "sse.td"
+include "packed.td"
+include "lanes.td"
 include "x87.td"
 include "control.td"
 include "conditions.td"

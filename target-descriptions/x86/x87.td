@@ -46,12 +46,11 @@ let hasSideEffects = true in {
     let Pattern = [(set FR80:$dst, (pop_result addr:$p))];
   }
 }
-def : Moves<FR80, (MOVAPSrr $dst, $src), (MOVUPSmr inSlot, $reg), (MOVUPSrm $reg, inSlot)>;
 
 // Only ten bytes are touched.
 defvar significand = (ops $p, 0, noreg, 0);
 defvar exponent = (ops $p, 8, noreg, 0);
-def : Pat<(f80 (load i64:$p)), (retype (PUNPCKLQDQ (retype (MOVSDrm significand)), (TOXMM32 (MOVZX16to32m exponent))))>;
+def : Pat<(f80 (load i64:$p)), (retype (UNPACKQL (retype (MOVSDrm significand)), (TOXMM32 (MOVZX16to32m exponent))))>;
 def STORE80 : Pseudo<(outs GR32:$top), (ins GR64:$p, FR80:$a),
                      [(MOVSDmr significand, $a), (PEXTRW $top, $a, 4), (MOV16mr exponent, $top)]>, Stores {
   let Constraints = "@earlyclobber $top";

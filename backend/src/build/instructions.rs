@@ -5,7 +5,7 @@ use crate::Result;
 use crate::dag::{Flags, Node, Op, Parts, Ty, Value, op};
 use crate::ir::{self, BinaryOp, CastOp, FloatPredicate, Inst, InstKind, IntPredicate, Type};
 
-fn binary_op(binary: BinaryOp) -> Op {
+pub(super) fn binary_op(binary: BinaryOp) -> Op {
     use BinaryOp::*;
     match binary {
         Add => op::ADD,
@@ -47,7 +47,7 @@ fn integer_comparison(predicate: IntPredicate) -> Op {
 
 /// By [`FloatPredicate`], less the two that are constant.
 #[rustfmt::skip]
-const FLOAT_COMPARISONS: [Op; 14] = [
+pub(super) const FLOAT_COMPARISONS: [Op; 14] = [
     op::SETOEQ, op::SETOGT, op::SETOGE, op::SETOLT, op::SETOLE, op::SETONE, op::SETO,
     op::SETUO, op::SETFUEQ, op::SETFUGT, op::SETFUGE, op::SETFULT, op::SETFULE, op::SETFUNE,
 ];
@@ -181,55 +181,5 @@ impl Lowering<'_> {
             address = self.dag.binary(op::ADD, address, scaled);
         }
         Ok(self.dag.offset(address, offset as u64))
-    }
-
-    /// For each lane that `index` is wide enough to name, whether it does.
-    fn lane_tests(&mut self, index: ir::Value, lanes: u32) -> Result<Vec<Value>> {
-        let index = self.value(index)?;
-        let count = lanes.min(1 << self.dag.ty(index).bits().min(31));
-        Ok((0..count).map(|lane| self.dag.compare_with(op::SETEQ, index, lane)).collect())
-    }
-
-    fn extract_element(&mut self, vector: ir::Value, index: ir::Value) -> Result<Value> {
-        let vector = self.value(vector)?;
-        let ty = self.dag.ty(vector);
-        Ok(match self.body.as_u64(index) {
-            Some(lane) if lane < ty.lanes().into() => self.dag.extract_lane(vector, lane as u32),
-            Some(_) => self.dag.undef(ty.element()),
-            None => {
-                let (tests, lanes) = (self.lane_tests(index, ty.lanes())?, self.dag.extract_lanes(vector));
-                tests
-                    .iter()
-                    .zip(&lanes)
-                    .skip(1)
-                    .fold(lanes[0], |rest, (&test, &lane)| self.dag.select(test, lane, rest))
-            }
-        })
-    }
-
-    fn insert_element(&mut self, vector: ir::Value, element: ir::Value, index: ir::Value) -> Result<Value> {
-        let (vector, element) = (self.value(vector)?, self.value(element)?);
-        let (ty, mut lanes) = (self.dag.ty(vector), self.dag.extract_lanes(vector));
-        match self.body.as_u64(index) {
-            Some(lane) if lane < ty.lanes().into() => lanes[lane as usize] = element,
-            Some(_) => return Ok(vector),
-            None => {
-                for (test, lane) in self.lane_tests(index, ty.lanes())?.into_iter().zip(&mut lanes) {
-                    *lane = self.dag.select(test, element, *lane);
-                }
-            }
-        }
-        Ok(self.dag.build_vector(ty, &lanes))
-    }
-
-    fn shuffle(&mut self, ty: Ty, sources: [ir::Value; 2], mask: &[i32]) -> Result<Value> {
-        let sources = [self.value(sources[0])?, self.value(sources[1])?];
-        let count = self.dag.ty(sources[0]).lanes();
-        let lane = |&choice: &i32| match u32::try_from(choice) {
-            Ok(choice) => self.dag.extract_lane(sources[(choice / count) as usize], choice % count),
-            Err(_) => self.dag.undef(ty.element()),
-        };
-        let lanes: Vec<_> = mask.iter().map(lane).collect();
-        Ok(self.dag.build_vector(ty, &lanes))
     }
 }

@@ -1,9 +1,9 @@
 //! The generic intrinsics. The reader does not check a declaration against its name, so each use is checked here.
 
 use super::memory::{copy_memory, fill_memory};
-use super::{Lowering, numeric, signature, unsupported};
+use super::{Lowering, masked, numeric, predicated, signature, unsupported, vectors};
 use crate::dag::{Access, Node, Op, Parts, Ty, Value, op};
-use crate::ir::{self, Align, Call, Inst};
+use crate::ir::{self, Align, Call, Inst, Type};
 use crate::{Error, Result};
 
 #[derive(Clone, Copy)]
@@ -32,6 +32,7 @@ pub(super) enum Intrinsic {
     StackRestore,
     VaStart,
     VaCopy,
+    Predicated(predicated::Predicated),
     /// Its [`signature`], and what builds it.
     Built(&'static str, fn(&mut Lowering<'_>, &Use<'_>) -> Result<Parts>),
 }
@@ -40,7 +41,6 @@ pub(super) enum Intrinsic {
 #[derive(Clone, Copy)]
 pub(super) struct Use<'a> {
     pub call: &'a Call,
-    #[expect(dead_code)]
     pub flags: ir::Flags,
     pub arguments: &'a [Value],
     pub results: &'a [Ty],
@@ -64,7 +64,11 @@ pub(super) fn one(value: Value) -> Result<Parts> {
     Ok(Parts::from_slice(&[value]))
 }
 
-fn by_name(name: &[u8]) -> Option<Intrinsic> {
+fn without_vp(name: &[u8]) -> Option<&[u8]> {
+    name.strip_prefix(b"experimental.").unwrap_or(name).strip_prefix(b"vp.")
+}
+
+pub(super) fn by_name(name: &[u8], argument_count: usize) -> Option<Intrinsic> {
     use Intrinsic::*;
     Some(match name {
         b"lifetime.start" | b"lifetime.end" | b"assume" | b"donothing" | b"sideeffect" | b"va_end" => Ignored,
@@ -142,21 +146,6 @@ fn by_name(name: &[u8]) -> Option<Intrinsic> {
         b"copysign" => Float(op::FCOPYSIGN, 2),
         b"fma" => Float(op::FMA, 3),
         b"fmuladd" => Float(op::FMULADD, 3),
-        b"vector.reduce.add" => Reduce(op::ADD),
-        b"vector.reduce.mul" => Reduce(op::MUL),
-        b"vector.reduce.and" => Reduce(op::AND),
-        b"vector.reduce.or" => Reduce(op::OR),
-        b"vector.reduce.xor" => Reduce(op::XOR),
-        b"vector.reduce.smin" => Reduce(op::SMIN),
-        b"vector.reduce.smax" => Reduce(op::SMAX),
-        b"vector.reduce.umin" => Reduce(op::UMIN),
-        b"vector.reduce.umax" => Reduce(op::UMAX),
-        b"vector.reduce.fadd" => Reduce(op::FADD),
-        b"vector.reduce.fmul" => Reduce(op::FMUL),
-        b"vector.reduce.fmin" => Reduce(op::FMINNUM),
-        b"vector.reduce.fmax" => Reduce(op::FMAXNUM),
-        b"vector.reduce.fminimum" => Reduce(op::FMINIMUM),
-        b"vector.reduce.fmaximum" => Reduce(op::FMAXIMUM),
         b"trap" | b"ubsantrap" => Effect(op::TRAP),
         b"debugtrap" => Effect(op::DEBUGTRAP),
         b"objectsize" => ObjectSize,
@@ -165,37 +154,43 @@ fn by_name(name: &[u8]) -> Option<Intrinsic> {
         b"stackrestore" => StackRestore,
         b"va_start" => VaStart,
         b"va_copy" => VaCopy,
-        _ => return numeric::by_name(name),
+        b"expect.with.probability" => Identity,
+        _ if name.starts_with(b"dbg.") => Ignored,
+        _ if let Some(name) = without_vp(name).filter(|_| argument_count != 0) => {
+            Predicated(predicated::by_name(name)?)
+        }
+        _ => numeric::by_name(name)
+            .or_else(|| vectors::by_name(name))
+            .or_else(|| masked::by_name(name, argument_count))?,
     })
 }
 
-/// Finds the intrinsic whose name, followed by the types that it is used at, is `name`.
-fn find(name: &[u8]) -> Option<Intrinsic> {
-    let is_type =
-        |word: &&[u8]| word.len() > 1 && b"ivfp".contains(&word[0]) && word[1].is_ascii_digit() || *word == b"bf16";
+/// The name without the types that the intrinsic is used at.
+fn base_name(name: &[u8]) -> &[u8] {
+    let is_type = |word: &&[u8]| matches!(*word, [b'i' | b'v' | b'f' | b'p', b'0'..=b'9', ..] | b"bf16");
     let types: usize = name.rsplit(|&byte| byte == b'.').take_while(is_type).map(|word| word.len() + 1).sum();
-    match &name[..name.len().saturating_sub(types)] {
-        debug if debug.starts_with(b"dbg.") => Some(Intrinsic::Ignored),
-        b"expect.with.probability" => Some(Intrinsic::Identity),
-        base => by_name(base),
-    }
+    &name[..name.len().saturating_sub(types)]
 }
 
 impl Lowering<'_> {
     pub(super) fn intrinsic(&mut self, name: &[u8], call: &Call, inst: &Inst) -> Result<Value> {
         let (shown, ty) = (|| String::from_utf8_lossy(name), inst.ty);
-        let intrinsic = match find(name) {
+        let (base, given) = (base_name(name), &self.body[call.args]);
+        let intrinsic = match by_name(base, given.len()) {
             None => return unsupported(format_args!("the intrinsic `llvm.{}`", shown())),
             Some(Intrinsic::Ignored) if ty.is_void() => return Ok(Value::NONE),
             Some(intrinsic) => intrinsic,
         };
         let mut arguments = Parts::new();
-        for arg in &self.body[call.args] {
+        for arg in given.iter().filter(|arg| self.body.type_of(arg.value) != Type::METADATA) {
             arguments.extend(self.leaves(arg.value)?);
         }
         let results = self.leaf_types(ty)?;
-        let made = self
-            .lower_intrinsic(intrinsic, &Use { call, flags: inst.flags, arguments: &arguments, results: &results })?;
+        let used = Use { call, flags: inst.flags, arguments: &arguments, results: &results };
+        let made = match (intrinsic, without_vp(base)) {
+            (Intrinsic::Predicated(kind), Some(name)) => self.predicated(name, kind, &used)?,
+            _ => self.lower_intrinsic(intrinsic, &used)?,
+        };
         match made.filter(|made| made.iter().map(|&value| self.dag.ty(value)).eq(results.iter().copied())) {
             Some(leaves) => Ok(self.gather(ty, &leaves)),
             None => Err(Error::new(format!("`llvm.{}` is declared with the wrong types", shown()))),
@@ -215,9 +210,10 @@ impl Lowering<'_> {
             let aligns = self.body[call.args].iter().take(count).map(|arg| arg.attrs.align.unwrap_or(Align::ONE));
             Access { volatile: is_set(volatile), ..Access::aligned(aligns.min().unwrap_or(Align::ONE)) }
         };
+        let fits = |letters| signature::fits(dag, letters, arguments, results);
         let nothing = |()| Some(Parts::new());
         let value = match (intrinsic, arguments) {
-            (Built(letters, build), _) if signature::fits(dag, letters, arguments, results) => {
+            (Built(letters, build), _) if fits(letters) => {
                 return build(self, used).map(Some);
             }
             (Identity, &[value, ..]) => value,
@@ -243,9 +239,11 @@ impl Lowering<'_> {
                 });
                 dag.binary(op::SUB, greater, less)
             }
-            (Reduce(op), [start @ .., vector]) if fits_reduction(op, &types) => {
-                let lanes = start.iter().copied().chain(dag.extract_lanes(*vector));
-                lanes.reduce(|sum, lane| dag.binary(op, sum, lane)).unwrap_or(*vector)
+            (Reduce(_), _) if !types.last().is_some_and(|ty| ty.is_vector()) => return Ok(None),
+            (Reduce(op::FADD | op::FMUL), _) if !fits("eF:e") => return Ok(None),
+            (Reduce(op @ (op::FADD | op::FMUL)), _) => vectors::reduce_from(dag, op, used[0], used[1], used.flags),
+            (Reduce(op), &[vector]) if fits(if vectors::is_on_floats(op) { "F:e" } else { "I:e" }) => {
+                vectors::reduce(dag, op, vector)
             }
             (LoadRelative, &[table, offset]) if are_pointers(1) && types[1].is_small_integer() => {
                 let offset = dag.resize(op::SEXT, offset, types[0]);
@@ -278,20 +276,5 @@ impl Lowering<'_> {
             _ => return Ok(None),
         };
         Ok(Some(Parts::from_slice(&[value])))
-    }
-}
-
-/// Sums and products of floats start from a given value, and go in order.
-fn fits_reduction(op: Op, types: &[Ty]) -> bool {
-    match (op, types) {
-        (op::FADD | op::FMUL, &[start, vector]) => {
-            vector.is_vector() && !start.is_integer() && start == vector.element()
-        }
-        (op::FADD | op::FMUL, _) => false,
-        (op::FMINNUM | op::FMAXNUM | op::FMINIMUM | op::FMAXIMUM, &[vector]) => {
-            vector.is_vector() && !vector.is_integer()
-        }
-        (_, &[vector]) => vector.is_vector() && vector.is_integer(),
-        _ => false,
     }
 }

@@ -11,12 +11,15 @@ mod division;
 mod frequency;
 mod instructions;
 mod intrinsics;
+mod masked;
 mod memory;
 mod numeric;
+mod predicated;
 mod signature;
 mod switch;
 mod values;
 mod varargs;
+mod vectors;
 
 pub(crate) use memory::copy_memory;
 

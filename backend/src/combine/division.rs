@@ -9,6 +9,9 @@ fn high_product(dag: &mut Dag, is_signed: bool, x: Value, factor: i128) -> Optio
     if dag.has_features(Features::OPTIMIZE_FOR_SIZE) {
         return None;
     }
+    if ty.is_vector() {
+        return (ty.bits() <= 32).then(|| dag.by_constant(high, x, factor as i64));
+    }
     let is_wide_enough = |wide: &dag::Ty| wide.bits() >= 2 * ty.bits() && wide.bits() <= 64;
     let Some(wide) = dag.legality.integers().filter(is_wide_enough).find(|&wide| dag.legality.has(op::MUL, wide))
     else {

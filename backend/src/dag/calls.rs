@@ -124,7 +124,8 @@ impl Dag {
             Action::Promote(wide) if ty.bits() < word.bits() => (wide, 1),
             Action::Promote(_) | Action::Expand(_) => (word, ty.bits().div_ceil(word.bits()) as usize),
             Action::Soften(integer) => self.part_type(integer)?,
-            Action::Scalarize => match self.vector_part_type(ty) {
+            Action::Split(part) => (part, ty.lanes().div_ceil(part.lanes()) as usize),
+            Action::Mask(_) | Action::Scalarize => match self.vector_part_type(ty) {
                 Some(part) => (part, ty.lanes().div_ceil(part.lanes()) as usize),
                 None => self.part_type(ty.element()).map(|(part, count)| (part, count * ty.lanes() as usize))?,
             },
@@ -132,12 +133,10 @@ impl Dag {
         })
     }
 
-    /// A legal vector with the same elements, or failing that one with as many wider ones.
+    /// A legal vector with as many lanes, each a wider integer.
     fn vector_part_type(&self, ty: Ty) -> Option<Ty> {
-        let vectors = || self.legality.vectors().filter(|part| ty.lanes() > 1 && part.kind() == ty.kind());
-        let same = || vectors().filter(|part| part.bits() == ty.bits());
-        let wider = || vectors().find(|part| part.lanes() == ty.lanes() && part.bits() > ty.bits() && ty.is_integer());
-        same().find(|part| part.lanes() >= ty.lanes()).or_else(|| same().last()).or_else(wider)
+        let mut vectors = self.legality.vectors().filter(|part| ty.lanes() > 1 && ty.is_integer() && part.is_integer());
+        vectors.find(|part| part.lanes() == ty.lanes() && part.bits() > ty.bits())
     }
 
     fn split(&mut self, value: Value, extension: Op) -> Result<Parts> {
@@ -154,10 +153,8 @@ impl Dag {
                 parts.reverse();
             }
         } else if part.is_vector() {
-            let lanes = self.extract_lanes(value);
-            let mut lanes: Vec<_> = lanes.into_iter().map(|lane| self.resize(op::SEXT, lane, part.element())).collect();
-            lanes.resize(count * part.lanes() as usize, self.undef(part.element()));
-            parts.extend(lanes.chunks(part.lanes() as usize).map(|lanes| self.build_vector(part, lanes)));
+            let (wide, each) = (self.resize(op::SEXT, value, ty.with_element(part.element())), part.lanes());
+            parts.extend((0..count as u32).map(|index| self.permute(wide, each, |lane| index * each + lane)));
         } else {
             for lane in self.extract_lanes(value) {
                 parts.extend(self.split(lane, extension)?);
@@ -173,10 +170,8 @@ impl Dag {
             return parts[0];
         }
         if part.is_vector() {
-            let all: Vec<_> = parts.iter().flat_map(|&part| self.extract_lanes(part)).collect();
-            let lanes = all[..ty.lanes() as usize].iter().map(|&lane| self.resize(op::ANYEXT, lane, ty.element()));
-            let lanes: Vec<_> = lanes.collect();
-            return self.build_vector(ty, &lanes);
+            let wide = self.join_vectors(parts, ty.lanes());
+            return self.resize(op::ANYEXT, wide, ty);
         }
         if ty.is_vector() {
             let lanes = parts.chunks(parts.len() / ty.lanes() as usize);

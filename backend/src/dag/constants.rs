@@ -1,6 +1,6 @@
 //! Leaves: constants, symbols and stack objects. Equal leaves are one node.
 
-use super::{Access, Dag, Node, Op, Ty, Value, op};
+use super::{Access, Dag, Lanes, Node, Op, Ty, Value, op};
 use crate::ir::{Align, sign_extend};
 use crate::mir::{StackKind, Symbol};
 use foldhash::fast::FixedState;
@@ -107,6 +107,10 @@ impl Dag {
         if !ty.is_vector() && ty.bits() <= 64 {
             return self.constant(ty, words[0] as i64);
         }
+        self.leaf_of_words(op::WIDE_IMM, ty, words)
+    }
+
+    fn leaf_of_words(&mut self, op: Op, ty: Ty, words: &[u64]) -> Value {
         // One copy of a recent constant is enough to let most equal ones be one node.
         let recent = self.wide_words.len().saturating_sub(64);
         let known = self.wide_words[recent..].windows(words.len()).position(|window| window == words);
@@ -114,7 +118,21 @@ impl Dag {
         if known.is_none() {
             self.wide_words.extend_from_slice(words);
         }
-        self.leaf(op::WIDE_IMM, ty, 0, [start as u32, words.len() as u32, 0])
+        self.leaf(op, ty, 0, [start as u32, words.len() as u32, 0])
+    }
+
+    pub(super) fn lane_list(&mut self, lanes: &[Option<u32>]) -> Value {
+        let words: Words = lanes.iter().map(|lane| lane.map_or(u64::MAX, u64::from)).collect();
+        self.leaf_of_words(op::LANE_LIST, Ty::VOID, &words)
+    }
+
+    pub fn listed_lanes(&self, list: Value) -> Lanes {
+        let [start, length, _] = self[list].words;
+        self.wide_words[start.index()..][..length.index()].iter().map(|&lane| u32::try_from(lane).ok()).collect()
+    }
+
+    pub fn shuffle_lanes(&self, shuffle: Value) -> Lanes {
+        self.listed_lanes(self.operand(shuffle, 2))
     }
 
     #[inline]

@@ -14,6 +14,10 @@ pub enum Action {
     Expand(Ty),
     /// They are floats whose bits are kept in this integer.
     Soften(Ty),
+    /// Their lanes fill as many of this legal vector as it takes.
+    Split(Ty),
+    /// They are vectors of `i1`, and live in one of integers whose lanes are all ones or all zeros, such as this.
+    Mask(Ty),
     /// Each lane is a value of its own.
     Scalarize,
     Unsupported,
@@ -56,6 +60,10 @@ impl Legality {
                 self.operations[usize::from(op.0) * Ty::DECLARED.len() + slot].0 |= second.0;
             }
         }
+        // A vector that can't be loaded needs a feature that is off.
+        for &(ty, _) in description.legal_types.iter().filter(|(ty, _)| ty.is_vector()) {
+            self.types.0 = self.types.0 & !(1 << ty.slot()) | u64::from(self.has(super::op::LOAD, ty)) << ty.slot();
+        }
     }
 
     #[inline]
@@ -91,7 +99,7 @@ impl Legality {
         if self.has_type(ty) {
             Action::Legal
         } else if ty.is_vector() {
-            Action::Scalarize
+            self.vector_action(ty)
         } else if matches!(ty, Ty::PPCF128 | Ty::F80) {
             Action::Unsupported
         } else if ty.kind() != Kind::Integer {
@@ -105,6 +113,16 @@ impl Legality {
         } else {
             Action::Promote(Ty::int(ty.bits().next_power_of_two()))
         }
+    }
+
+    fn vector_action(&self, ty: Ty) -> Action {
+        let candidates = |element: Ty| self.vectors().filter(move |part| part.element() == element && ty.lanes() > 1);
+        if let Some(widest) = candidates(Ty::I8).last().filter(|_| ty.element() == Ty::I1) {
+            let width = widest.total_bits() / ty.lanes().next_power_of_two();
+            return Action::Mask(ty.with_element(Ty::int(width.clamp(8, 64))));
+        }
+        let holds_all = candidates(ty.element()).find(|part| part.lanes() >= ty.lanes());
+        holds_all.or_else(|| candidates(ty.element()).last()).map_or(Action::Scalarize, Action::Split)
     }
 
     /// The type that `ty` is promoted to, or else `ty`.

@@ -155,28 +155,4 @@ impl Dag {
         let address = self.offset(address, offset);
         self.push(Node::new(op::STORE, Ty::VOID, &[value, address]).with_access(access.at_offset(offset)))
     }
-
-    pub fn extract_lane(&mut self, vector: Value, lane: u32) -> Value {
-        let index = self.constant(self.pointer_type(), lane.into());
-        self.node(op::EXTRACTELT, self.ty(vector).element(), &[vector, index])
-    }
-
-    pub fn extract_lanes(&mut self, vector: Value) -> Vec<Value> {
-        (0..self.ty(vector).lanes()).map(|lane| self.extract_lane(vector, lane)).collect()
-    }
-
-    pub fn build_vector(&mut self, ty: Ty, lanes: &[Value]) -> Value {
-        let mut defined = lanes.iter().copied().filter(|&lane| self.op(lane) != op::UNDEF);
-        let Some(first) = defined.next() else { return self.undef(ty) };
-        let is_splat = defined.all(|lane| lane == first);
-        if let Some(constant) = self.constant_vector(ty, lanes) {
-            constant
-        } else if is_splat && lanes[1..].iter().all(|&lane| self.op(lane) == op::UNDEF) {
-            self.node(op::SCALAR_TO_VECTOR, ty, &[first])
-        } else if is_splat {
-            self.node(op::SPLAT, ty, &[first])
-        } else {
-            self.push_with_list(Node::new(op::BUILD_VECTOR, ty, &[]), lanes.iter().map(|&lane| (lane, PhysReg::NONE)))
-        }
-    }
 }

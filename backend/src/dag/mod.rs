@@ -18,6 +18,7 @@ mod node;
 mod print;
 mod sweep;
 mod ty;
+mod vectors;
 mod verify;
 
 pub use address::Address;
@@ -26,6 +27,7 @@ pub use constants::unsigned;
 pub use legality::{Action, Legality};
 pub use node::*;
 pub use ty::*;
+pub use vectors::Lanes;
 
 use crate::cfg::{Cfg, Loops};
 use crate::description::Description;
@@ -45,6 +47,8 @@ pub struct Dag {
     pub optimize: bool,
     /// Whether types and operations are legal, and must stay so.
     pub is_legalized: bool,
+    /// The types that values have, as the legalizer leaves them.
+    pub types_in_use: TypeSet,
     /// Where new nodes go, and where they come from.
     pub block: u32,
     pub source: u32,
@@ -76,6 +80,7 @@ impl Dag {
             loops: Loops::default(),
             optimize: false,
             is_legalized: false,
+            types_in_use: TypeSet(0),
             block: 0,
             source: 0,
             trace: None,

@@ -57,6 +57,11 @@ impl Dag {
             op::IMM => write!(f, "{}", self.constant_bits(value)),
             op::FPIMM => write!(f, "{:#x}", super::unsigned(self.constant_bits(value), self.ty(value).bits())),
             op::WIDE_IMM => write!(f, "{:x?}", self.words(value)),
+            op::LANE_LIST => write!(
+                f,
+                "{:?}",
+                self.listed_lanes(value).iter().map(|it| it.map_or(-1, i64::from)).collect::<Vec<_>>()
+            ),
             op::FRAMEINDEX => write!(f, "slot{}", self.stack_object_of(value)),
             op::SYMBOL | op::GOT_SYMBOL => {
                 let (symbol, addend) = self.symbol_of(value);

@@ -43,6 +43,17 @@ pub fn high_product(dag: &mut Dag, a: Value, b: Value) -> Option<Value> {
     Some(dag.binary(op::ADD, highest, second_high))
 }
 
+pub fn funnel_by_constant(dag: &mut Dag, root: Value) -> Option<Value> {
+    let ([high, low, amount], bits) = (dag[root].words, i64::from(dag.ty(root).bits()));
+    let (amount, is_left) = (dag.splat_value(amount).filter(|&amount| amount >= 0)? % bits, dag.op(root) == op::FSHL);
+    if amount == 0 {
+        return Some(if is_left { high } else { low });
+    }
+    let up = if is_left { amount } else { bits - amount };
+    let (upper, lower) = (dag.by_constant(op::SHL, high, up), dag.by_constant(op::SRL, low, bits - up));
+    Some(dag.merge_bits(upper, lower))
+}
+
 /// 1, 2, 4 and so on, from `least` to below the width of `value`.
 fn widths(dag: &Dag, value: Value, least: u32) -> impl Iterator<Item = u32> + use<> {
     let bits = dag.ty(value).bits();

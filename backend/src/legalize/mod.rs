@@ -17,7 +17,7 @@ mod memory;
 mod operations;
 mod promote;
 mod soften;
-mod vectors;
+pub mod vectors;
 mod wide;
 mod widen;
 
@@ -31,10 +31,12 @@ const MOST_DEPTH: u32 = 200;
 pub struct Legalizer {
     /// By node: where its pieces start in `pieces`. For a constant of a legal type, the value that makes it.
     first_piece: Vec<u32>,
-    /// One promoted value, a low and a high half, or the lanes.
+    /// One promoted value, a low and a high half, or the parts or lanes of a vector.
     pieces: Vec<Value>,
     /// Each new phi, the phi that it came from, and which piece of that it is.
     phis: Vec<(Value, Value, u32)>,
+    /// The vectors of `i1` that phis take, in order. They are looked for when the first such vector is met.
+    masks_in_phis: Option<Vec<u32>>,
     depth: u32,
 }
 
@@ -46,7 +48,8 @@ enum Lowered {
     Value(Value),
     Promoted(Value),
     Halves(Value, Value),
-    Lanes(Vec<Value>),
+    /// The parts or the lanes of a vector.
+    Pieces(Vec<Value>),
 }
 
 impl Legalizer {
@@ -54,7 +57,8 @@ impl Legalizer {
         self.first_piece.clear();
         self.pieces.clear();
         self.phis.clear();
-        self.depth = 0;
+        (self.masks_in_phis, self.depth) = (None, 0);
+        dag.types_in_use.0 = 0;
         dag.count_uses();
         dag.sweep(|dag, value| {
             if dag.is_dead(value) { Ok(()) } else { self.visit(dag, value).map_err(|error| error.or_at(dag.source)) }
@@ -68,20 +72,22 @@ impl Legalizer {
     fn visit(&mut self, dag: &mut Dag, value: Value) -> Result<()> {
         dag.resolve_operands(value);
         let (node, first) = (dag[value], dag.pending.len());
-        if dag.is_legal(&node) {
+        if dag.is_legal(&node) && !(node.ty.is_vector() && vectors::has_better_form(dag, &node)) {
             if node.op == op::PHI {
                 self.phis.push((value, value, 0));
             } else {
                 self.load_constant_operands(dag, value)?;
             }
+            dag.types_in_use.0 |= 1 << node.ty.slot();
             dag.order.push(value);
             return Ok(());
         }
-        match self.lower(dag, value, &node)? {
+        let lowered = self.lower(dag, value, &node)?;
+        match if node.ty.is_vector() { self.settle_mask(dag, value, lowered) } else { lowered } {
             Lowered::Value(new) => dag.forward(value, new),
             Lowered::Promoted(wide) => self.record(value, &[wide]),
             Lowered::Halves(low, high) => self.record(value, &[low, high]),
-            Lowered::Lanes(lanes) => self.record(value, &lanes),
+            Lowered::Pieces(pieces) => self.record(value, &pieces),
         }
         if self.depth == MOST_DEPTH {
             return Err(Error::new(format!("the target's rules for {} never reach a pattern", dag.describe(&node))));
@@ -102,15 +108,14 @@ impl Legalizer {
             return self.lower_operation(dag, value, node).map(Lowered::Value);
         };
         let is_result = ty == node.ty;
+        let has_illegal_vector = ty.is_vector() || types.any(|ty| ty.is_vector() && !dag.legality.has_type(ty));
         let lowered = match dag.legality.action(ty) {
             Action::Unsupported => {
                 return Err(dag.description.refusal(format_args!("the type {ty}"), node.op, [ty; 2]));
             }
             _ if node.op == op::PHI => Some(self.split_phi(dag, value)),
-            Action::Scalarize => Some(self.unroll(dag, node)?),
-            _ if node.op == op::BITCONVERT && (node.ty.is_vector() || dag.ty(node.words[0]).is_vector()) => {
-                Some(self.unroll(dag, node)?)
-            }
+            _ if has_illegal_vector => Some(self.lower_vector_type(dag, value, node)?),
+            _ if node.op == op::BITCONVERT && (node.ty.is_vector() || dag.ty(node.words[0]).is_vector()) => None,
             _ if node.op == op::BITCONVERT
                 && let Action::Soften(_) = dag.legality.action(dag.ty(node.words[0])) =>
             {
@@ -150,16 +155,18 @@ impl Legalizer {
         let ty = piece_type(dag, value);
         match dag.constant_value(value) {
             Some(number) if index == 0 && dag.ty(value).bits() > 1 => dag.constant(ty, number),
-            _ => dag.constant_part(value, index * ty.bits(), ty),
+            _ if ty.is_vector() && dag.ty(value).bits() == 1 => vectors::constant_mask(dag, value, ty),
+            _ => dag.constant_part(value, index * ty.total_bits(), ty),
         }
     }
 
     fn split_phi(&mut self, dag: &mut Dag, phi: Value) -> Lowered {
         let (whole, ty) = (dag.ty(phi), piece_type(dag, phi));
-        let count = if whole.is_vector() { whole.lanes() } else { whole.bits().div_ceil(ty.bits()) };
+        let count =
+            if whole.is_vector() { whole.lanes().div_ceil(ty.lanes()) } else { whole.bits().div_ceil(ty.bits()) };
         let pieces: Vec<_> = (0..count).map(|_| dag.phi(ty)).collect();
         self.phis.extend(pieces.iter().zip(0..).map(|(&piece, index)| (piece, phi, index)));
-        Lowered::Lanes(pieces)
+        Lowered::Pieces(pieces)
     }
 
     /// A phi's inputs may come after it, so they are filled in last.
@@ -183,6 +190,7 @@ impl Legalizer {
 fn piece_type(dag: &Dag, value: Value) -> crate::dag::Ty {
     match dag.legality.action(dag.ty(value)) {
         Action::Promote(ty) | Action::Expand(ty) | Action::Soften(ty) => ty,
+        Action::Split(ty) | Action::Mask(ty) => ty,
         _ => dag.ty(value).element(),
     }
 }

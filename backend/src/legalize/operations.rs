@@ -1,23 +1,22 @@
 //! Operations that the target lacks: a rule, a library call, a wider type, or one lane at a time.
 
-use super::{Legalizer, Lowered, NONE, comparisons, conversions, library, soften, wide, widen};
+use super::{Legalizer, NONE, comparisons, conversions, library, soften, wide, widen};
 use crate::dag::{Dag, Node, Value, op};
 use crate::description::GENERIC;
 use crate::{Error, Result};
 
+/// What the first `Expand` rule that applies makes of a node. The target's come first.
+pub(super) fn by_rule(dag: &mut Dag, value: Value) -> Option<Value> {
+    [&dag.description.rules, &GENERIC].iter().find_map(|rules| rules.expansions.rewrite(dag, value, false))
+}
+
 impl Legalizer {
     pub(super) fn lower_operation(&mut self, dag: &mut Dag, value: Value, node: &Node) -> Result<Value> {
-        let rules = [&dag.description.rules, &GENERIC];
-        let on_vectors = dag.keys(node).iter().any(|ty| ty.is_vector());
-        if let Some(value) = widen::conversion(dag, node, widen::has_instruction) {
+        if dag.keys(node).iter().any(|ty| ty.is_vector()) {
+            return self.lower_vector_operation(dag, value, node);
+        }
+        if let Some(value) = widen::conversion(dag, node, widen::has_instruction).or_else(|| by_rule(dag, value)) {
             return Ok(value);
-        }
-        // On vectors, a rule that leads to more work is no better than doing this operation lane by lane.
-        if let Some(expanded) = rules.iter().find_map(|rules| rules.expansions.rewrite(dag, value, on_vectors)) {
-            return Ok(expanded);
-        }
-        if on_vectors {
-            return self.lower_on_vectors(dag, node);
         }
         if let Some(value) = comparisons::rearrange(dag, node) {
             return Ok(value);
@@ -37,16 +36,6 @@ impl Legalizer {
                 .or_else(|| wide::small_remainder(dag, node)),
         };
         lowered.ok_or_else(|| dag.description.refusal(dag.describe(node), node.op, dag.keys(node)))
-    }
-
-    fn lower_on_vectors(&mut self, dag: &mut Dag, node: &Node) -> Result<Value> {
-        if let Some(value) = super::vectors::move_lanes(dag, node) {
-            return Ok(value);
-        }
-        Ok(match self.unroll(dag, node)? {
-            Lowered::Value(value) => value,
-            _ => unreachable!("a legal type has no pieces"),
-        })
     }
 
     /// Replaces each constant operand that no pattern makes by a load from read-only data.
@@ -75,6 +64,7 @@ impl Legalizer {
         if !has_pattern && !dag.is_legal(&dag[made]) {
             return Err(Error::new(format!("constants of type {} are not supported on this target", dag.ty(made))));
         }
+        dag.types_in_use.0 |= 1 << dag.ty(made).slot();
         self.set_first_piece(constant, made.0);
         Ok(made)
     }

@@ -12,6 +12,9 @@ impl Legalizer {
             return value;
         }
         let wide = self.piece(dag, value, 0);
+        if extension == op::ZEXT && dag.op(value) == op::WIDE_IMM {
+            return wide;
+        }
         dag.extend_in_register(extension, wide, ty.bits())
     }
 
@@ -112,7 +115,7 @@ impl Legalizer {
                 [if is_signed && !dag.fits_unsigned(left, bits) { SEXT } else { ZEXT }; 3]
             }
             op::BRCOND | op::SELECT => [ZEXT; 3],
-            op::ATOMIC_STORE | op::SPLAT | op::SCALAR_TO_VECTOR => [ANYEXT; 3],
+            op::ATOMIC_STORE | op::SPLAT | op::SCALAR_TO_VECTOR | op::INSERTELT => [ANYEXT; 3],
             _ => return None,
         };
         Some(self.with_promoted(dag, node, node.ty, &extensions))

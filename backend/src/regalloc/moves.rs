@@ -210,7 +210,8 @@ impl Sequencer {
                 && cells_of(target, Place::Slot(slot)).all(|cell| self.cells[cell].readers == 0)
         };
         Place::Slot(self.spare_slots.iter().copied().find(is_vacant).unwrap_or_else(|| {
-            let slot = site.function.frame.add(StackKind::Spill, bytes.into(), bytes.into());
+            let slot =
+                site.function.frame.add(StackKind::Spill, bytes.into(), target.frame.stack_alignment.min(bytes.into()));
             self.spare_slots.push(slot);
             self.make_cells(target, site.function);
             slot

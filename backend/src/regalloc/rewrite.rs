@@ -78,7 +78,8 @@ impl Rewriter {
     pub fn run(&mut self, allocation: Allocation<'_>, function: &mut Function) -> Result<()> {
         let Allocation { target, assigner, places, .. } = allocation;
         for &bytes in &places.slot_bytes {
-            function.frame.add(StackKind::Spill, bytes.into(), bytes.into());
+            // It is too late to realign the frame, as that takes a register.
+            function.frame.add(StackKind::Spill, bytes.into(), target.frame.stack_alignment.min(bytes.into()));
         }
         for piece in
             assigner.pieces.iter().rev().take_while(|piece| !std::ptr::eq(*piece, &assigner.pieces[piece.web as usize]))
