@@ -24,6 +24,8 @@ defvar inSlot = (ops $slot, 0, noreg, 0);
 def modrm : EncoderPiece<"modrm">;
 // As `modrm` up to the opcode; 1 for 256 bits; register or digit; a further register or 0; register or memory.
 def vex : EncoderPiece<"vex">;
+// The same where the two sources may change places, which can save a byte.
+def symmetric_vex : EncoderPiece<"symmetric_vex">;
 // A fourth register.
 def register_byte : EncoderPiece<"register_byte">;
 // REX.W; opcode map; opcode, to which the register is added; register.

@@ -274,6 +274,16 @@ pub fn vex(code: &mut Encoder<'_>, arguments: &[Argument]) {
     });
 }
 
+/// The short prefix has no bit for a high register in the last place. Of comparisons, only some are symmetric.
+pub fn symmetric_vex(code: &mut Encoder<'_>, arguments: &[Argument]) {
+    let Ok(mut all @ [_, _, map, opcode, .., further, second]) = <[Argument; 8]>::try_from(arguments) else { return };
+    let is_ordering = opcode == Argument::Number(0xC2) && matches!(code.number(3).unwrap_or(0) & 3, 1 | 2);
+    if map == Argument::Number(0x0F) && field(code, further).0 < 8 && field(code, second).0 >= 8 && !is_ordering {
+        all.swap(6, 7);
+    }
+    vex(code, &all);
+}
+
 pub fn register_byte(code: &mut Encoder<'_>, arguments: &[Argument]) {
     arguments.iter().for_each(|&register| code.byte(field(code, register).0 << 4));
 }

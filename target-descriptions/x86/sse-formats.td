@@ -23,8 +23,9 @@ class SSE<Code c, dag outputs, dag inputs, string text, dag operands>
   : Inst<outputs, !con(inputs, c.Input), c.Mnemonic # "\t" # c.Text # text, [!con(c.Legacy, operands)] # c.Bytes>,
     Requires<c.Needs>;
 // `operands` is the last four arguments of `vex`.
-class AVX<Code c, dag outputs, dag inputs, string text, dag operands, Predicate needs = HasAVX>
-  : Inst<outputs, !con(inputs, c.Input), "v" # c.Mnemonic # "\t" # c.Text # text, [!con(c.Vex, operands)] # c.Bytes>,
+class AVX<Code c, dag outputs, dag inputs, string text, dag operands, Predicate needs = HasAVX, bit symmetric = false>
+  : Inst<outputs, !con(inputs, c.Input), "v" # c.Mnemonic # "\t" # c.Text # text,
+         [!setdagop(!con(c.Vex, operands), !if(symmetric, symmetric_vex, vex))] # c.Bytes>,
     Requires<[needs]>;
 
 multiclass BecomesVex<Code c, dag names> {
@@ -50,10 +51,10 @@ multiclass SSEOutward<Code c, RegisterClass result> {
   defm "" : BecomesVex<c, (ops $dst, $a)>;
 }
 // `second` declares `$b`.
-multiclass SSEBinary<Code c, RegisterClass RC, dag second, bit commutes = false> {
+multiclass SSEBinary<Code c, RegisterClass RC, dag second, bit commutes = false, bit symmetric = false> {
   defvar inputs = !con((ins RC:$a), second);
   def "" : SSE<c, (outs RC:$dst), inputs, "$b, $dst", (modrm $dst, $b)>, Tied { let isCommutable = commutes; }
-  def V # NAME : AVX<c, (outs RC:$dst), inputs, "$b, $a, $dst", (vex 0, $dst, $a, $b)>;
+  def V # NAME : AVX<c, (outs RC:$dst), inputs, "$b, $a, $dst", (vex 0, $dst, $a, $b), HasAVX, symmetric>;
   defm "" : BecomesUntied<c, (ops $dst, $a, $b)>;
 }
 // A store or a comparison.
@@ -87,10 +88,12 @@ multiclass VectorUnary<Code c, Predicate wide, RegisterClass result = VR256, Reg
   : SSEUnary<c, VR128, (ins VR128:$a)> {
   def Y # NAME : AVX<c, (outs result:$dst), (ins source:$a), "$a, $dst", (vex 1, $dst, 0, $a), wide>;
 }
-class AVXBinary<Code c, Size s, Predicate needs, dag second = (ins s.Class:$b)>
-  : AVX<c, (outs s.Class:$dst), !con((ins s.Class:$a), second), "$b, $a, $dst", (vex s.L, $dst, $a, $b), needs>;
-multiclass VectorBinary<Code c, Predicate wide, bit commutes = false> : SSEBinary<c, VR128, (ins VR128:$b), commutes> {
-  def Y # NAME : AVXBinary<c, Ymm, wide>;
+class AVXBinary<Code c, Size s, Predicate needs, dag second = (ins s.Class:$b), bit symmetric = false>
+  : AVX<c, (outs s.Class:$dst), !con((ins s.Class:$a), second), "$b, $a, $dst", (vex s.L, $dst, $a, $b), needs,
+        symmetric>;
+multiclass VectorBinary<Code c, Predicate wide, bit commutes = false, bit symmetric = commutes>
+  : SSEBinary<c, VR128, (ins VR128:$b), commutes, symmetric> {
+  def Y # NAME : AVXBinary<c, Ymm, wide, symmetric = symmetric>;
 }
 
 // Only the VEX forms take an operand from memory, as the others need it aligned.

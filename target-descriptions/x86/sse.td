@@ -30,8 +30,8 @@ def X86for  : SDNode<SDTFPBinOp, [SDNPCommutative]>;
 def X86fxor : SDNode<SDTFPBinOp, [SDNPCommutative]>;
 multiclass Logic<string mnemonic, int opcode, SDNode onIntegers, SDNode onFloats> {
   defvar c = Code<mnemonic, 0, opcode>;
-  defm "" : SSEBinary<c, XMM, (ins XMM:$b), true>;
-  def Y # NAME : AVXBinary<c, Ymm, HasAVX>;
+  defm "" : SSEBinary<c, XMM, (ins XMM:$b), true, true>;
+  def Y # NAME : AVXBinary<c, Ymm, HasAVX, symmetric = true>;
   def NAME # "m" : AVXBinary<c, Xmm, HasAVX, (ins mem:$b)>, Loads;
   def Y # NAME # "m" : AVXBinary<c, Ymm, HasAVX, (ins mem:$b)>, Loads;
   def : Pat<(onFloats XMM:$a, $b), (!cast<Instruction>(NAME) $a, $b)>;
@@ -129,7 +129,7 @@ foreach f = precisions in {
     def : Pat<(rounding.Operation RC:$a), (!cast<Instruction>("ROUND" # S) $a, rounding.Number)>;
 
   defm CMP # S : SSEBinary<CodeImm<"cmp" # f.Scalar, f.ScalarPrefix, 0xC2>, RC, (ins RC:$b)>;
-  defm CMP # P : VectorBinary<CodeImm<"cmp" # f.Packed, f.PackedPrefix, 0xC2>, HasAVX>;
+  defm CMP # P : VectorBinary<CodeImm<"cmp" # f.Packed, f.PackedPrefix, 0xC2>, HasAVX, symmetric = true>;
   foreach s = sizes in {
     defvar type = f.Types[s.L];
     defvar compare = !cast<Instruction>(s.Prefix # "CMP" # P);
