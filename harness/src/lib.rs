@@ -6,4 +6,4 @@ mod workshop;
 
 pub use process::{Failure, Tool};
 pub use recipe::{Recipe, recipes};
-pub use workshop::Workshop;
+pub use workshop::{Workshop, expand};

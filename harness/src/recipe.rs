@@ -28,6 +28,8 @@ pub struct Recipe {
     pub run: String,
     /// The most IR instructions in one program, if the machine is small.
     pub capacity: Option<usize>,
+    /// What the fuzzer must leave out, for want of routines in the target's libraries.
+    pub without: String,
     /// By name: files that the commands find in `{files}`.
     pub files: BTreeMap<String, String>,
 }

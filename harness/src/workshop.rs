@@ -11,6 +11,12 @@ pub struct Workshop {
     folder: TempDir,
 }
 
+/// Fills in the folders that a recipe can name.
+pub fn expand(words: &str) -> String {
+    let pip = env::home_dir().unwrap_or_default().join(".cache/dagsel/pip");
+    words.replace("{pip}", &pip.display().to_string()).replace("{files}", ".")
+}
+
 impl Workshop {
     pub fn new(recipe: &'static Recipe) -> io::Result<Self> {
         let workshop = Self { recipe, folder: TempDir::with_prefix("dagsel-")? };
@@ -33,12 +39,11 @@ impl Workshop {
     /// One of LLVM's commands, with its arguments.
     pub fn llvm(&self, program: &str, words: &str) -> Tool {
         let package = if program == "clang" { "clang-22" } else { "llvm-22" };
-        self.expand(&format!("{program}-22 {words}"), package)
+        self.tool(&format!("{program}-22 {words}"), package)
     }
 
-    fn expand(&self, command: &str, packages: &str) -> Tool {
-        let pip = env::home_dir().unwrap_or_default().join(".cache/dagsel/pip").display().to_string();
-        let mut words = command.split_whitespace().map(|word| word.replace("{pip}", &pip).replace("{files}", "."));
+    fn tool(&self, command: &str, packages: &str) -> Tool {
+        let mut words = command.split_whitespace().map(expand);
         let tool = Tool::new(words.next().unwrap_or_default(), packages).inside(self.folder());
         words.fold(tool, Tool::arg)
     }
@@ -46,7 +51,7 @@ impl Workshop {
     fn step(&self, command: &str) -> Tool {
         let Recipe { packages, pip, .. } = self.recipe;
         let from_pip = if pip.is_empty() { String::new() } else { format!(", and {pip} by `scripts/test`") };
-        self.expand(command, &format!("{packages}{from_pip}"))
+        self.tool(command, &format!("{packages}{from_pip}"))
     }
 
     pub fn assemble(&self, assembly: &str, object: &str) -> Result<(), Failure> {

@@ -123,12 +123,14 @@ fn compile<'a>(
 
 /// The name, if it has one, and the place where it was written.
 fn origin(model: &Model<'_>, record: Record<'_>) -> String {
-    let place = model.records.sources().location(record.span());
-    let file = std::path::Path::new(place.file).file_name().unwrap_or_default().to_string_lossy();
-    if record.is_anonymous() {
-        format!("{file}:{}", place.line)
-    } else {
-        format!("{} at {file}:{}", record.name(), place.line)
+    let place = |span: Span| {
+        let place = model.records.sources().location(span);
+        format!("{}:{}", std::path::Path::new(place.file).file_name().unwrap_or_default().display(), place.line)
+    };
+    match (record.is_anonymous(), record.instantiations().last()) {
+        (false, _) => format!("{} at {}", record.name(), place(record.span())),
+        (true, None) => place(record.span()),
+        (true, Some(&outermost)) => format!("{} from {}", place(record.span()), place(outermost)),
     }
 }
 

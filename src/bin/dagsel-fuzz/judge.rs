@@ -1,0 +1,203 @@
+//! Compares what the compilers make of cases, and looks into each difference.
+
+use crate::lab::{Case, Lab, Outcome, Way, verdict};
+use dagsel_harness::Failure;
+
+/// How many edits are tried in one executable, and how many executables a reduction may take.
+const EDITS_AT_ONCE: usize = 32;
+const MOST_TRIES: usize = 600;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Party {
+    Dagsel,
+    /// Something independent agrees with dagsel.
+    Llc,
+    /// Nothing confirms that llc is the one at fault, so this counts against us.
+    Unconfirmed,
+    /// The two compilers agree, but not with the evaluator.
+    Evaluator,
+}
+
+pub struct Finding {
+    pub index: usize,
+    pub party: Party,
+    pub summary: String,
+    pub remarks: Vec<String>,
+    pub way: Way,
+    pub modules: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct Report {
+    pub checked: usize,
+    pub instructions: usize,
+    pub failed: usize,
+    /// Cases with which llc can't cope. Only their known result is compared.
+    pub beyond_llc: usize,
+    /// Csmith programs that don't end in time.
+    pub skipped: usize,
+    pub findings: Vec<Finding>,
+    /// The rules whose code was executed in a case that passed.
+    pub rules: Vec<usize>,
+}
+
+impl Party {
+    pub fn is_failure(self) -> bool {
+        matches!(self, Self::Dagsel | Self::Unconfirmed)
+    }
+}
+
+/// Of the cases that fail, only the smallest is reduced.
+pub fn compare<C: Case>(lab: &Lab, numbered: &[(usize, C)], ways: &[Way], with_llc: bool) -> Result<Report, Failure> {
+    let cases: Vec<_> = numbered.iter().map(|(_, case)| case).collect();
+    let weights: Vec<_> = cases.iter().map(|case| case.weight().0).collect();
+    let mut report = Report { checked: cases.len(), instructions: weights.iter().sum(), ..Report::default() };
+    let theirs = if with_llc { reference(lab, &cases, &ways[0])? } else { Vec::new() };
+    let (mut failures, mut outvoted) = (Vec::new(), Vec::new());
+    for way in ways {
+        for (at, trial) in lab.try_all(&cases, way)?.into_iter().enumerate() {
+            let is_theirs = matches!(theirs.get(at), Some((_, same @ Outcome::Gave(_))) if *same == trial.outcome);
+            match (cases[at].is_right(&trial.outcome), is_theirs) {
+                (true, _) => report.rules.extend(trial.rules),
+                (false, true) => outvoted.push((at, way, trial.outcome)),
+                (false, false) => failures.push((at, way, trial.outcome)),
+            }
+        }
+    }
+    report.rules.sort_unstable();
+    report.rules.dedup();
+    let has_failed = |at: usize| failures.iter().any(|failure| failure.0 == at);
+    report.failed = (0..cases.len()).filter(|&at| has_failed(at)).count();
+    for (at, (way, outcome)) in theirs.iter().enumerate().filter(|(at, theirs)| !cases[*at].is_right(&theirs.1)) {
+        if outcome.is_refusal() {
+            report.beyond_llc += 1;
+        } else if !has_failed(at) && outvoted.iter().all(|it| it.0 != at) {
+            let finding = arbitrate(lab, &numbered[at], way, outcome)?;
+            report.failed += usize::from(finding.party.is_failure());
+            report.findings.push(finding);
+        }
+    }
+    for (party, mut list) in [(Party::Dagsel, failures), (Party::Evaluator, outvoted)] {
+        list.sort_by_key(|it| weights[it.0]);
+        // A case that fails only beside others is the victim of one of them.
+        let fails_alone = |it: &&(usize, &Way, _)| lab.try_one(cases[it.0], it.1).is_ok_and(|alone| alone == it.2);
+        if let Some((at, way, outcome)) = list.iter().take(8).find(fails_alone).or(list.first()) {
+            report.findings.push(Finding { party, ..investigate(lab, &numbered[*at], way, outcome)? });
+        }
+    }
+    Ok(report)
+}
+
+/// llc is fastest at -O0, but runs out of registers there on some machines.
+fn reference<C: Case>(lab: &Lab, cases: &[&C], way: &Way) -> Result<Vec<(Way, Outcome)>, Failure> {
+    let (first, second) = (way.by_llc(if lab.machine.has("llc-O0") { 0 } else { 2 }), way.by_llc(2));
+    let settle = |(case, outcome): (&&C, Outcome)| match outcome {
+        Outcome::Refused(_) if first.level == 0 => Ok((second.clone(), lab.try_one(*case, &second)?)),
+        _ => Ok((first.clone(), outcome)),
+    };
+    cases.iter().zip(lab.try_all(cases, &first)?.into_iter().map(|trial| trial.outcome)).map(settle).collect()
+}
+
+/// For a case that dagsel gets as expected, and llc does not.
+fn arbitrate<C: Case>(lab: &Lab, (index, case): &(usize, C), way: &Way, outcome: &Outcome) -> Result<Finding, Failure> {
+    let (mut case, mut witness) = (case.clone(), case.witness(lab, way)?);
+    if witness.is_none() {
+        case = reduce(lab, case, way, outcome)?;
+        witness = case.witness(lab, way)?;
+    }
+    let (party, summary) = match witness {
+        Some(witness) => (Party::Llc, format!("llc is at fault, as {witness} confirms: {outcome}")),
+        None => (Party::Unconfirmed, "llc differs, and nothing confirms that it is at fault".into()),
+    };
+    let modules = case.self_checking(lab)?;
+    Ok(Finding { index: *index, party, summary, remarks: Vec::new(), way: way.clone(), modules })
+}
+
+fn investigate<C: Case>(
+    lab: &Lab,
+    (index, case): &(usize, C),
+    way: &Way,
+    outcome: &Outcome,
+) -> Result<Finding, Failure> {
+    let reduced = reduce(lab, case.clone(), way, outcome)?;
+    let outcome = Some(lab.try_one(&reduced, way)?).filter(|it| !reduced.is_right(it)).unwrap_or(outcome.clone());
+    let mut remarks = vec![format!("reduced from {} to {} instructions", case.weight().0, reduced.weight().0)];
+    if !outcome.is_refusal() {
+        let modules = C::sources(&[&reduced], lab)?.modules;
+        let is_right = |way: &Way| {
+            Ok(Some(lab.try_one(&reduced, way)?).filter(|it| !it.is_refusal()).map(|it| reduced.is_right(&it)))
+        };
+        remarks.extend(blame(lab, &modules, way, is_right)?);
+    }
+    let (summary, modules) = (outcome.to_string(), reduced.self_checking(lab)?);
+    Ok(Finding { index: *index, party: Party::Dagsel, summary, remarks, way: way.clone(), modules })
+}
+
+fn reduce<C: Case>(lab: &Lab, mut case: C, way: &Way, outcome: &Outcome) -> Result<C, Failure> {
+    let fails = |case: &C, now: &Outcome| !case.is_right(now) && now.is_refusal() == outcome.is_refusal();
+    let mut tries = 0;
+    loop {
+        let (mut candidates, mut better) = (case.smaller(), None);
+        while better.is_none() && tries < MOST_TRIES {
+            let mut some: Vec<_> = candidates.by_ref().take(EDITS_AT_ONCE).collect();
+            if some.is_empty() {
+                break;
+            }
+            tries += 1;
+            some.sort_by_cached_key(C::weight);
+            let trials = lab.try_all(&Vec::from_iter(&some), way)?;
+            let has_crash = trials.iter().any(|trial| matches!(trial.outcome, Outcome::Crashed(_)));
+            for (smaller, _) in some.into_iter().zip(trials).filter(|(case, trial)| fails(case, &trial.outcome)) {
+                if !has_crash || fails(&smaller, &lab.try_one(&smaller, way)?) {
+                    better = Some(smaller);
+                    break;
+                }
+            }
+        }
+        drop(candidates);
+        let Some(better) = better else { return Ok(case) };
+        case = better;
+    }
+}
+
+/// Finds the rule without which a program is right. `is_right` gives `None` if it can't then be compiled.
+///
+/// A combine may only expose a fault further on. So patterns and expansions are switched off first, one at a time, and
+/// then the combines are bisected, from the last that was used.
+pub fn blame(
+    lab: &Lab,
+    modules: &[String],
+    way: &Way,
+    is_right: impl Fn(&Way) -> Result<Option<bool>, Failure>,
+) -> Result<Vec<String>, Failure> {
+    let (mut combines, mut others) = (Vec::new(), Vec::new());
+    for (part, module) in modules.iter().enumerate() {
+        for fired in verdict(lab.compile(module, part, way))?.unwrap_or_default().into_iter().rev() {
+            let list = if fired.is_combine { &mut combines } else { &mut others };
+            if !list.contains(&fired.origin) {
+                list.push(fired.origin);
+            }
+        }
+    }
+    let without = |origins: &[String]| is_right(&Way { skipped: origins.to_vec(), ..way.clone() });
+    let (mut remarks, mut needed) = (Vec::new(), Vec::new());
+    for origin in others.iter().take(60) {
+        match without(std::slice::from_ref(origin))? {
+            Some(true) => remarks.push(format!("right without {origin}")),
+            Some(false) => {}
+            None => needed.push(origin.as_str()),
+        }
+    }
+    if !combines.is_empty() && without(&combines)? == Some(true) {
+        let (mut too_few, mut enough) = (0, combines.len());
+        while too_few + 1 < enough {
+            let middle = too_few.midpoint(enough);
+            *(if without(&combines[..middle])? == Some(true) { &mut enough } else { &mut too_few }) = middle;
+        }
+        remarks.push(format!("right without the combine {}", combines[too_few]));
+    }
+    if remarks.is_empty() {
+        remarks.push(format!("no rule that can be switched off is at fault; these can't be: {}", needed.join(", ")));
+    }
+    Ok(remarks)
+}

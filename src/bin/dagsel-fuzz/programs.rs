@@ -1,0 +1,84 @@
+//! Our own programs as cases, and the search for one that uses a given rule.
+
+use crate::lab::{Case, Lab, Sources, Way, verdict};
+use crate::program::{Patterns, Program};
+use dagsel_harness::Failure;
+
+const SEARCH_ROUNDS: u64 = 12;
+const ATTEMPTS_IN_A_ROUND: u64 = 4;
+
+impl Case for Program {
+    fn sources(cases: &[&Self], _: &Lab) -> Result<Sources, Failure> {
+        Ok(Self::module(cases))
+    }
+
+    fn self_checking(&self, _: &Lab) -> Result<Vec<String>, Failure> {
+        Ok(vec![self.self_checking()])
+    }
+
+    fn expected(&self) -> &[u8] {
+        self.memory()
+    }
+
+    fn weight(&self) -> (usize, usize) {
+        self.weight()
+    }
+
+    fn smaller(&self) -> impl Iterator<Item = Self> {
+        self.smaller()
+    }
+
+    /// All inputs are constants, so the optimiser folds most of a program before llc sees it.
+    fn witness(&self, lab: &Lab, way: &Way) -> Result<Option<&'static str>, Failure> {
+        let (triple, layout) = (&lab.machine.recipe.triple, lab.machine.description.data_layout);
+        let module = self.self_checking().replace(" optsize minsize", "");
+        lab.workshop.write("witness.ll", format!("target datalayout = \"{layout}\"\n{module}"))?;
+        let passes = "-passes=internalize,default<O3>,default<O3> -internalize-public-api-list=main";
+        let eagerly = "-inline-threshold=1000000 -unroll-threshold=1000000 -vectorize-slp=0 -vectorize-loops=0";
+        let opt = lab.workshop.llvm("opt", &format!("-mtriple={triple} {passes} {eagerly} -S witness.ll"));
+        if let Ok(folded) = verdict(opt.run())?
+            && lab.succeeds(&[folded], "", &way.by_llc(2))?
+        {
+            return Ok(Some("opt-22"));
+        }
+        let lli = lab.workshop.llvm("lli", "-force-interpreter -disable-symbolication witness.ll");
+        Ok(verdict(lli.run())?.ok().map(|_| "the interpreter of lli-22"))
+    }
+}
+
+/// For each number and seed, a program in which its rule is used, or else the last that was tried.
+pub fn for_rules(
+    lab: &Lab,
+    patterns: &Patterns,
+    wanted: &[(usize, u64)],
+    ways: &[Way],
+) -> Result<Vec<(usize, Program)>, Failure> {
+    // The selection patterns are the last rules, and come first.
+    let rule_of = |index: usize| patterns.count() - 1 - index % patterns.count();
+    let (mut best, mut open) = (vec![None; wanted.len()], Vec::from_iter(0..wanted.len()));
+    for round in 0..SEARCH_ROUNDS {
+        let attempts = |&at: &usize| {
+            let seeds = (0..ATTEMPTS_IN_A_ROUND * 8).map(move |attempt| wanted[at].1 ^ (round << 8 | attempt));
+            let programs = seeds.filter_map(move |seed| patterns.attempt(rule_of(wanted[at].0), seed));
+            programs.take(ATTEMPTS_IN_A_ROUND as usize).map(move |program| (at, program))
+        };
+        let attempts: Vec<_> = open.iter().flat_map(attempts).collect();
+        attempts.iter().for_each(|(at, program)| best[*at] = Some(program.clone()));
+        let sources = Program::module(&Vec::from_iter(attempts.iter().map(|attempt| &attempt.1)));
+        for way in ways.iter().take(if attempts.is_empty() { 0 } else { ways.len() }) {
+            let Ok(fired) = verdict(lab.compile(&sources.modules[0], 0, &Way { is_assembly: false, ..way.clone() }))?
+            else {
+                // One of these is a failure, which the comparison will find.
+                return Ok(attempts.into_iter().map(|(at, program)| (wanted[at].0, program)).collect());
+            };
+            for (case, number) in sources.executed(&fired) {
+                let (at, program) = &attempts[case];
+                if number == rule_of(wanted[*at].0) && open.contains(at) {
+                    open.retain(|other| other != at);
+                    best[*at] = Some(program.clone());
+                }
+            }
+        }
+    }
+    Ok(wanted.iter().zip(best).filter_map(|(wanted, program)| Some((wanted.0, program?))).collect())
+}
