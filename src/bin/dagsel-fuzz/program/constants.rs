@@ -36,7 +36,7 @@ impl Constants {
             3 => power(place) * sign + nudge,
             4 => power(self.pick(&[4, 5, 6, 7, 8, 11, 12, 15, 16, 31, 32, 63, 64])) * sign + nudge,
             5 => power(bits - 1) + nudge,
-            6 => (power(self.rng.u32(1..=bits)) - 1 << place) ^ BigInt::from(sign >> 1),
+            6 => ((power(self.rng.u32(1..=bits)) - 1) << place) ^ BigInt::from(sign >> 1),
             7 => {
                 let step = self.pick(&[2, 4, 8, 16, 32]);
                 self.random_bits(step) * (power(bits.next_multiple_of(step)) / (power(step) - 1))

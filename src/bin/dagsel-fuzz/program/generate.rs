@@ -43,7 +43,7 @@ pub struct Generator<'a> {
 pub fn generate(machine: &'static Machine, seed: u64) -> Program {
     let mut random = Constants { rng: fastrand::Rng::with_seed(seed), earlier: Vec::new() };
     let most = machine.capacity.min(1000);
-    let mut size = (5.0 * 110f64.powf(random.rng.f64().powf(1.5))) as usize;
+    let mut size = (5.0 * 110f64.powf(random.rng.f64().powf(2.6))) as usize;
     loop {
         let mut program = attempt(machine, &mut random, size);
         match program.settle().map(|_| program.instructions()) {
@@ -180,7 +180,7 @@ impl Generator<'_> {
             counter.into_iter().chain(types).for_each(|ty| drop(self.to.param(block, ty)));
         }
         let (mut scopes, mut counters, mut limit) = (Vec::<Vec<Var>>::new(), Vec::<Operand>::new(), 0);
-        for block in 0..count {
+        for (block, successors) in graph.iter().enumerate() {
             let dominates = |above: usize, below: usize| cfg.dominates(above as u32, below as u32);
             let parent = (0..block).rfind(|&above| dominates(above, block));
             (self.to.block, self.scope) = (block, parent.map_or_else(Vec::new, |parent| scopes[parent].clone()));
@@ -195,12 +195,12 @@ impl Generator<'_> {
             while self.to.function.types.len() < start + size / count {
                 self.statement();
             }
-            let is_latch = graph[block].first().is_some_and(|&to| to <= block);
+            let is_latch = successors.first().is_some_and(|&to| to <= block);
             if is_latch {
                 limit += self.to.random.rng.u32(1..=3);
                 counter = self.to.binary("add", counter, Operand::int(16, 1));
             }
-            self.exit(&graph[block], &counter, is_latch.then_some(limit));
+            self.exit(successors, &counter, is_latch.then_some(limit));
             // What is put off stays live to the end.
             if block + 1 == count {
                 self.output_unused(0);
@@ -220,7 +220,7 @@ impl Generator<'_> {
 
     /// A value that only a later block uses might never be seen, so with pressure some used ones are stored too.
     fn output_unused(&mut self, first: usize) {
-        for var in self.scope[first..].to_vec() {
+        for &var in &self.scope[first..] {
             if !self.to.is_used[var] || self.palette.has_pressure && self.to.random.one_in(4) {
                 self.to.output(Operand::Var(var));
             }

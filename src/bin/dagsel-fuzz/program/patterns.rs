@@ -114,7 +114,7 @@ impl<'a> Deriver<'a> {
         let node = self.node(slot);
         let types = node.types.iter().filter_map(|&ty| convert(ty));
         let types: Vec<_> = types.filter(|&ty| ty.bits() > 1 && allows(self.to.machine, ty)).collect();
-        if !types.is_empty() && !(node.types.len() > 12 && types.contains(&self.usual)) {
+        if !(types.is_empty() || node.types.len() > 12 && types.contains(&self.usual)) {
             return Some(self.to.random.pick(&types));
         }
         let alike = match (node.name(), operation_for(node.name())) {
@@ -253,7 +253,7 @@ impl<'a> Deriver<'a> {
         if self.accesses.iter().all(|access| access.0 != *pointer) {
             self.accesses.push((pointer.clone(), self.base.take(), ty));
         }
-        let is_possible = ordering.is_none() || self.to.machine.has("atomics") && ty.bits() <= self.word().bits();
+        let is_possible = ordering.is_none() || self.to.machine.has("atomics") && ty.total_bits() <= self.word().bits();
         is_possible.then_some(Access {
             align: ty.bytes().next_power_of_two().min(16) as u32,
             ordering,
