@@ -11,9 +11,9 @@ pub struct Description {
     pub summary: &'static str,
     /// The first word of each triple that means this target.
     pub architectures: &'static [&'static str],
-    pub abi: &'static str,
     pub data_layout: &'static str,
     pub default_processor: &'static str,
+    pub default_suits_all: bool,
     pub unaligned_access: bool,
     pub target: &'static Target,
     pub ops: &'static [OpInfo],

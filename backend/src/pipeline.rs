@@ -45,14 +45,16 @@ pub struct Settings<'a> {
 
 pub fn compile(description: &'static Description, source: &[u8], settings: &Settings<'_>) -> Result<(Vec<u8>, Report)> {
     let (start, mut report) = (Instant::now(), Report::default());
-    Subtargets::check(description, settings)?;
     check_skipped(description, settings.skipped_rules)?;
     let module = read::module(source, description.data_layout)?;
     check_layout(description, &module)?;
-    let emitter = Emitter::new(description.target, &module, settings.emit)?;
+    let subtargets = Subtargets::new(description, settings, &module)?;
+    let mut emitter = Emitter::new(description.target, &module, settings.emit)?;
+    emitter.features = subtargets.of_module();
     report.add_time(Phase::Read, start.elapsed());
 
-    let functions = compile_functions(&Job { description, module: &module, emitter: &emitter, settings }, &mut report)?;
+    let functions =
+        compile_functions(&Job { description, module: &module, emitter: &emitter, settings, subtargets }, &mut report)?;
 
     let start = Instant::now();
     let output = emitter.finish(&functions)?;
@@ -78,6 +80,7 @@ struct Job<'a> {
     module: &'a Module<'a>,
     emitter: &'a Emitter<'a>,
     settings: &'a Settings<'a>,
+    subtargets: Subtargets<'a>,
 }
 
 /// Threads take the largest function that is left. What each function gives does not depend on who compiles it.
@@ -143,7 +146,7 @@ impl<'a> Worker<'a> {
     fn new(job: &'a Job<'a>) -> Self {
         let (reader, body, builder, combiner, legalizer, selector, allocator, layout, assembler, report, listing) =
             Default::default();
-        let (subtargets, mut dag) = (Subtargets::new(job.description, job.settings), Dag::new(job.description));
+        let (subtargets, mut dag) = (job.subtargets.clone(), Dag::new(job.description));
         if job.settings.record_rules || !job.settings.skipped_rules.is_empty() {
             dag.trace = Some(Box::new(Trace::new(job.description, job.settings.skipped_rules)));
         }
@@ -174,7 +177,7 @@ impl<'a> Worker<'a> {
     }
 
     fn function(&mut self, id: GlobalId) -> Result<FunctionCode> {
-        let &Job { description: &Description { target, .. }, module, emitter, settings } = self.job;
+        let &Job { description: &Description { target, .. }, module, emitter, settings, .. } = self.job;
         self.reader.read(module, id, &mut self.body)?;
         self.finished(Phase::Read, id)?;
 

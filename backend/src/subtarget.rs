@@ -1,14 +1,16 @@
 //! The features that each function is compiled with.
 
 use crate::description::Description;
-use crate::ir::{FunctionFlags, Symbol};
+use crate::ir::{FunctionFlags, Module, ModuleFlag, Symbol};
 use crate::pipeline::Settings;
-use crate::target::{FeatureGroup, Features};
+use crate::target::{Abi, FeatureGroup, Features};
 use crate::{Error, Result};
 
+#[derive(Clone)]
 pub struct Subtargets<'a> {
     description: &'static Description,
     settings: &'a Settings<'a>,
+    abi: Option<&'static Abi>,
     /// The last processor and feature list, and what they came to. Most modules have just one pair.
     last: Option<(Option<&'a str>, &'a str, Features)>,
 }
@@ -18,23 +20,45 @@ fn find(groups: &[FeatureGroup], name: &str) -> Option<Features> {
 }
 
 impl<'a> Subtargets<'a> {
-    pub fn new(description: &'static Description, settings: &'a Settings<'a>) -> Self {
-        Self { description, settings, last: None }
-    }
-
     /// Refuses settings that make no sense for the target.
-    pub fn check(description: &Description, settings: &Settings<'_>) -> Result<()> {
+    pub fn new(description: &'static Description, settings: &'a Settings<'a>, module: &Module<'_>) -> Result<Self> {
         if let Some(item) = settings.features.split(',').find(|item| !item.is_empty() && !item.starts_with(['+', '-']))
         {
             return Err(Error::new(format!("the feature `{item}` needs a `+` or `-` before it")));
         }
-        match settings.abi.filter(|abi| !abi.is_empty() && *abi != description.abi) {
-            Some(abi) => {
-                let Description { target, abi: own, .. } = description;
-                Err(Error::new(format!("{} has no ABI `{abi}`; it has `{own}`", target.name)))
+        let (target, mut subtargets) = (description.target, Self { description, settings, abi: None, last: None });
+        subtargets.check_processor(settings.processor)?;
+        let stated = match module.flag("target-abi") {
+            Some(ModuleFlag::Text(name)) => Some(String::from_utf8_lossy(name)),
+            _ => None,
+        };
+        let names = [settings.abi, stated.as_deref()].map(|name| name.filter(|name| !name.is_empty()));
+        subtargets.abi = match names {
+            [Some(asked), Some(stated)] if asked != stated => {
+                return Err(Error::new(format!(
+                    "the module is for the ABI `{}`, not `{asked}`",
+                    stated.escape_debug()
+                )));
             }
-            None => Ok(()),
-        }
+            [Some(name), _] | [_, Some(name)] => {
+                Some(target.abis.iter().find(|abi| abi.name == name).ok_or_else(|| {
+                    let known: Vec<_> = target.abis.iter().map(|abi| abi.name).collect();
+                    Error::new(format!(
+                        "{} has no ABI `{}`; it has {}",
+                        target.name,
+                        name.escape_debug(),
+                        known.join(", ")
+                    ))
+                })?)
+            }
+            _ => target.abis.iter().find(|abi| subtargets.resolve(None, "").has(abi.needs)),
+        };
+        Ok(subtargets)
+    }
+
+    /// The features of the module, apart from those of its functions.
+    pub fn of_module(&self) -> Features {
+        Features(self.resolve(None, "").0 | self.abi.map_or(0, |abi| abi.feature.0 | abi.needs.0))
     }
 
     /// The features of a function, and whether to optimise it.
@@ -43,8 +67,21 @@ impl<'a> Subtargets<'a> {
         let (processor, list) = (attrs.get("target-cpu"), attrs.get("target-features").unwrap_or(""));
         let mut features = match self.last {
             Some((last_processor, last_list, features)) if (last_processor, last_list) == (processor, list) => features,
-            _ => self.last.insert((processor, list, self.resolve(processor, list))).2,
+            _ => {
+                self.check_processor(self.settings.processor.or(processor))
+                    .map_err(|error| error.or_at(symbol.offset))?;
+                self.last.insert((processor, list, self.resolve(processor, list))).2
+            }
         };
+        if let Some(abi) = self.abi {
+            let mut known = self.description.target.features.iter().zip(0..);
+            if let Some((lacking, _)) = known.find(|&(_, bit)| (abi.needs.0 & !features.0) >> bit & 1 != 0) {
+                let message =
+                    format!("the ABI `{}` needs the feature `{}`, which this function lacks", abi.name, lacking.name);
+                return Err(Error::at(symbol.offset, message));
+            }
+            features.0 |= abi.feature.0;
+        }
         if self.settings.emit.position_independent {
             features.0 |= Features::POSITION_INDEPENDENT.0;
         }
@@ -52,6 +89,22 @@ impl<'a> Subtargets<'a> {
             features.0 |= Features::OPTIMIZE_FOR_SIZE.0;
         }
         Ok((features, self.settings.optimize && !attrs.flags.contains(FunctionFlags::OPTNONE)))
+    }
+
+    fn check_processor(&self, name: Option<&str>) -> Result<()> {
+        let target = self.description.target;
+        match name.filter(|name| !self.description.default_suits_all && find(target.processors, name).is_none()) {
+            Some(name) => {
+                let known: Vec<_> = target.processors.iter().map(|processor| processor.name).collect();
+                Err(Error::new(format!(
+                    "the processor `{}` is not supported; {} has {}",
+                    name.escape_debug(),
+                    target.name,
+                    known.join(", ")
+                )))
+            }
+            None => Ok(()),
+        }
     }
 
     /// A processor or feature that the description does not know is one that we have no use for.

@@ -1,8 +1,25 @@
 // Calling conventions. Values arrive here already in legal types.
 
 class CCAction;
-class CCAssignToReg<list<Register> registers> : CCAction { list<Register> Registers = registers; }
-// At least this many bytes, at least this aligned.
+// The parts of a split integer all get a register, or none does.
+class CCAssignToReg<list<Register> registers> : CCAction {
+  list<Register> Registers = registers;
+  // Whether two parts start at an even place in the list.
+  bit AlignsPairs = false;
+  // Whether the parts that find no register go on without the others.
+  bit MayStraddle = false;
+  // Whether no later value gets a register once one has found too few. The elements of an array then stay together.
+  bit Closes = false;
+  // Whether the most significant part gets the first register.
+  bit Descends = false;
+  // Whether the number of parts is rounded up to a power of two.
+  bit RoundsUp = false;
+}
+// Starts again with an integer as wide as the value, or as this if it is more.
+class CCPassAsInteger<int leastBits = 0> : CCAction { int LeastBits = leastBits; }
+// Starts again with the address of a copy.
+def CCPassByReference : CCAction;
+// At least this many bytes, at least this aligned. In an array, only the first element is so aligned.
 class CCAssignToStack<int bytes, int alignment> : CCAction {
   int Bytes = bytes;
   int Alignment = alignment;
@@ -16,8 +33,14 @@ class CCIfNest<CCAction action>   : CCIfMarked<"NEST", action>;
 class CCIfSRet<CCAction action>   : CCIfMarked<"STRUCT_RETURN", action>;
 class CCIfInReg<CCAction action>  : CCIfMarked<"IN_REGISTER", action>;
 class CCIfVarArg<CCAction action> : CCIfMarked<"VARIADIC", action>;
-// The first part of an integer that needs several registers. Its parts all get one, or none does.
+// Any argument, named or not, of a variadic function.
+class CCIfOfVariadic<CCAction action> : CCIfMarked<"OF_VARIADIC", action>;
+class CCIfInArray<CCAction action> : CCIfMarked<"IN_ARRAY", action>;
+// The first part of an integer that needs several registers.
 class CCIfSplit<CCAction action>  : CCIfMarked<"SPLIT", action>;
+class CCIfParts<int least, CCAction action> : CCIfSplit<action> { int LeastParts = least; }
+class CCIfNotMarked<string mark, CCAction action> : CCIf<action> { string Lacks = mark; }
+class CCIfNamed<CCAction action> : CCIfNotMarked<"VARIADIC", action>;
 
 // Argument registers that a variadic function saves, and the types that `va_arg` finds in them.
 class SavedRegisters<list<Register> registers, ValueType savedAs, list<ValueType> types> {
@@ -31,7 +54,10 @@ class VaField<int offset> { int Offset = offset; }
 class VaRegisterOffset<int offset, int group> : VaField<offset> { int Group = group; }
 class VaNextOnStack<int offset> : VaField<offset>;
 class VaSaveArea<int offset> : VaField<offset>;
+// A pointer to the end of a group. The group's offset counts from there, and so is negative.
+class VaGroupEnd<int offset, int group> : VaField<offset> { int Group = group; }
 
+// If its only field is `VaNextOnStack`, the saved registers lie just below the arguments on the stack.
 class VaList<int bytes, list<SavedRegisters> groups, list<VaField> fields> {
   int Bytes = bytes;
   list<SavedRegisters> Groups = groups;
@@ -39,10 +65,14 @@ class VaList<int bytes, list<SavedRegisters> groups, list<VaField> fields> {
 }
 
 // The first action that applies to a value and has room for it decides where it goes. Results that don't all fit go
-// to memory, through a hidden `sret` argument. A target's first convention is the one for library calls.
+// to memory, through a hidden `sret` argument. A target's first convention whose predicates hold is the one for
+// library calls.
 class CallingConv<list<string> names, list<CCAction> arguments, list<CCAction> results> {
   // As the IR spells them.
   list<string> Names = names;
+  // A function with this attribute has this convention, whatever it states.
+  string Attribute = "";
+  list<Predicate> Predicates = [];
   list<CCAction> Arguments = arguments;
   list<CCAction> Results = results;
   list<Register> CalleeSaved = [];
@@ -51,4 +81,11 @@ class CallingConv<list<string> names, list<CCAction> arguments, list<CCAction> r
   // Receives the number of registers of the last saved group that a variadic call uses.
   Register VectorCountRegister = noreg;
   VaList VarArgs = ?;
+  // Whether a caller may rely on the `signext` and `zeroext` of a result.
+  bit ExtendsResults = false;
+  // Whether a struct or array is passed as the integer that has its bytes.
+  bit PacksAggregates = false;
+  // For an interrupt handler: what comes before the prologue, and what takes the place of the return.
+  list<dag> Enter = [];
+  list<dag> Leave = [];
 }

@@ -22,6 +22,10 @@ class RegisterClass<list<ValueType> types, dag members> {
   // In order of preference.
   dag MemberList = members;
   int NameIndex = 0;
+  // Without these, its types are not legal.
+  list<Predicate> Predicates = [];
+  // A register outside of the class that reads as zero. An input of the class that is the constant 0 is this one.
+  Register Zero = noreg;
   // In bits.
   int Size = !mul(types[0].Width, !if(types[0].Lanes, types[0].Lanes, 1));
 }
@@ -45,6 +49,12 @@ class Relocation<int elfType, int bytes, string base = "Absolute"> {
   bit ForData = false;
   // Whether the linker must see the symbol itself, not its section and an offset.
   bit NeedsSymbol = false;
+  // With `ForData`: whether it is for the addresses of code, which this machine writes otherwise.
+  bit ForCode = false;
+  // The machine adds so many low bits with their sign, so the bits above them are rounded.
+  int SignedLowBits = 0;
+  // A further relocation, right after these bytes, whose symbol is the place of this one.
+  Relocation Companion = ?;
 }
 
 // The multiples of 2^shift that fit in `width` bits once divided by it. In a pattern it matches such a constant.
@@ -52,7 +62,11 @@ class Immediate<int width, bit signed, int shift = 0> {
   int Width = width;
   bit Signed = signed;
   int Shift = shift;
+  // How many of the largest values are left out.
+  int Spare = 0;
   string AsmPrefix = "";
+  // If there are any, number n is written as entry n.
+  list<string> Names = [];
 }
 class SImm<int width, int shift = 0> : Immediate<width, true, shift>;
 class UImm<int width, int shift = 0> : Immediate<width, false, shift>;
@@ -60,9 +74,27 @@ class BranchTarget<int width, int shift, Relocation relocation> : SImm<width, sh
   Relocation Fixup = relocation;
 }
 
+// `(Field $x)`, in a result or a template: some bits of `Bias + x`, or of `Bias - x`. A symbol gets just the bias.
+class BitField<int first, int width, bit signed = false> {
+  int First = first;
+  int Width = width;
+  bit Signed = signed;
+  int Bias = 0;
+  bit Negates = false;
+  // Whether the bits stay where they are, rather than move down to bit 0.
+  bit InPlace = false;
+}
+class Plus<int bias> : BitField<0, 64, true> { let Bias = bias; }
+class Minus<int bias> : Plus<bias> { let Negates = true; }
+def Negated : Minus<0>;
+// `(SubRegister<0> $x)`, in a template: a part of a tuple.
+class SubRegister<int index> { int Index = index; }
+
 // Several operands as one, written `(ops ...)` in results. A stack slot may stand in the place of a register if an
-// immediate offset follows it. `PrintMethod` names a `fn(&mut Printer, usize)` in hooks.rs.
-class CompoundOperand<dag parts, string printMethod> {
+// immediate offset follows it. It is printed by its `AsmString`, which names its parts, or else by `PrintMethod`, a
+// `fn(&mut Printer, usize)` in hooks.rs.
+class CompoundOperand<dag parts, string printMethod = ""> {
+  string AsmString = ?;
   dag MIOperandInfo = parts;
   string PrintMethod = printMethod;
 }
@@ -130,35 +162,86 @@ class OppositeBranches<Instruction first, Instruction second> {
 
 // These list all operands, outputs first. A name that stands twice asks for the same register, a number or register
 // for just that one, and an `Immediate` or class for one that fits.
-class InstructionRewrite<dag source, dag result> {
-  dag Source = source;
-  dag Result = result;
+class InstructionRewrite<list<dag> source, list<dag> result> {
+  list<dag> Source = source;
+  list<dag> Result = result;
   list<Predicate> Predicates = [];
 }
 // A smaller instruction that does the same; the first that fits is taken. Branches are relaxed by these too.
-class Shorten<dag source, dag result> : InstructionRewrite<source, result>;
+class Shorten<dag source, dag result> : InstructionRewrite<[source], [result]>;
 // What does the same without the tie, and so saves a copy.
-class Untie<dag source, dag result> : InstructionRewrite<source, result>;
+class Untie<dag source, dag result> : InstructionRewrite<[source], [result]>;
 // What works directly on a spill slot.
-class SpillForm<dag source, dag result> : InstructionRewrite<source, result>;
+class SpillForm<dag source, dag result> : InstructionRewrite<[source], [result]>;
+
+// What does the work if the frame gives an offset that is out of range. The first whose numbers all fit is taken.
+class Widen<dag source, list<dag> result> : InstructionRewrite<[source], result>;
+// What does the work of two instructions that are near each other: one instruction, or none. In the second,
+// `(Field $x)` asks for that number. The numbers of the result must fit.
+class Fuse<dag first, dag second, list<dag> result> : InstructionRewrite<[first, second], result> {
+  // The names of the registers that no other name may stand for.
+  list<string> Apart = [];
+}
 
 class Frame {
   Register StackPointer;
-  Register FramePointer;
+  // If that can't be the base of an address: the register that holds its value from the prologue on.
+  Register StackPointerCopy = noreg;
+  // How far above the stack pointer the last byte that was pushed is.
+  int StackBias = 0;
+  Register FramePointer = noreg;
+  // Whether it points above the saved registers, and not at the place of its old value.
+  bit FramePointerAtTop = false;
   // Addresses the locals of a frame that is both realigned and of dynamic size.
-  Register BasePointer;
+  Register BasePointer = noreg;
   // Under whose DWARF number the return address is found.
-  Register ReturnAddress;
+  Register ReturnAddress = noreg;
   int StackAlignment;
   // How many bytes a call pushes.
   int ReturnAddressBytes = 0;
   int RedZone = 0;
-  list<dag> Push;            // $reg
-  list<dag> Pop;             // $reg
-  list<dag> AddImmediate;    // $reg, $imm
-  list<dag> AndImmediate;    // $reg, $imm
-  list<dag> OffsetRegister;  // $dst, $src, $imm
+  // Without pushes, registers are stored after the stack pointer has moved: by the whole frame if that is within
+  // `SaveReach`, and else by what they need.
+  list<dag> Push = [];  // $reg
+  list<dag> Pop = [];   // $reg
+  RegisterClass PushClass = ?;  // That of pointers, unless it is set.
+  int SaveReach = 0;
+  // These two are needed if the copy of a pointer won't do.
+  list<dag> ReadStackPointer = [];   // $dst, $src
+  list<dag> WriteStackPointer = [];  // $dst, $src
+  list<dag> AddImmediate;            // $reg, $imm
+  list<dag> AndImmediate = [];       // $reg, $imm
+  list<dag> OffsetRegister = [];     // $dst, $src, $imm
   Instruction Jump;
+}
+
+// What `-target-abi` or the module chooses, as a feature that predicates can ask for. It needs the features that it
+// implies. The default is the first that the command line's processor can have.
+class Abi<string name, list<Feature> needs = []> : Feature<"", "", needs> { string AbiName = name; }
+
+// These three look at the features: the first two at those of the whole module, and the last at a function's.
+class ElfFlags<int bits_> {
+  int Bits = bits_;
+  list<Predicate> Predicates = [];
+}
+// A number, or a text. Neighbours with one tag add their texts together.
+class BuildAttribute<int tag, string text = "", int number = 0> {
+  int Tag = tag;
+  string Text = text;
+  int Number = number;
+  list<Predicate> Predicates = [];
+}
+class DirectivesAroundFunction<string before, string after> {
+  string Before = before;
+  string After = after;
+  list<Predicate> Predicates = [];
+}
+
+// An address space that is not just another name for the usual one. It can only be read, by patterns whose guard
+// asks `dag.address_space(root)`, and its variables go in `section`. Without a section it is refused.
+class AddressSpace<int number, string section = ""> {
+  int Number = number;
+  string Section = section;
 }
 
 class Target<string name> {
@@ -166,14 +249,18 @@ class Target<string name> {
   string Description = "";
   // The first word of each triple that means this target.
   list<string> Architectures = [name];
-  // As `-target-abi` names it.
-  string Abi = "default";
   string DataLayout;
   ValueType PointerType;
   bit BigEndian = false;
   int ElfMachine;
   int UnwindSectionType = 1;
+  // Who defines the build attributes.
+  string AttributeVendor = "";
+  // Where no loader does it: the routines that copy data, clear it, and run `.ctors` and `.dtors`.
+  list<string> StartupRoutines = [];
   Processor DefaultProcessor;
+  // Whether its code is right for any processor, so that it can stand in for one that is not described.
+  bit DefaultSuitsAll = true;
   // Whether loads and stores work, and are fast, at any alignment.
   bit UnalignedAccess = false;
 

@@ -129,6 +129,24 @@ def setfueq : Comparison<SDTFPTest, "setfueq", "setone">;
 def seto    : Comparison<SDTFPTest, "seto", "setuo">;
 def setuo   : Comparison<SDTFPTest, "setuo", "seto">;
 
+// Chains of carries, for integers wider than a register. They are made only if the target has `adde`, and then need
+// all but the last two. The third operand of `adde` or `sube` is the link before it; in a result, it gives the flags.
+def addc : SDNode<SDTIntBinOp, [SDNPCommutative]>;
+def subc : SDNode<SDTIntBinOp>;
+def adde : SDNode<SDTIntTernOp>;
+def sube : SDNode<SDTIntTernOp>;
+def cmpc : SDNode<SDTypeProfile<1, 2, [SDTCisVT<0, Flags>, SDTCisInt<1>, SDTCisSameAs<1, 2>], [1]>>;
+def cmpe : SDNode<SDTypeProfile<1, 3, [SDTCisVT<0, Flags>, SDTCisInt<1>, SDTCisSameAs<1, 2>, SDTCisVT<3, Flags>], [1]>>;
+class ChainTest<string inverse> : SDNode<SDTypeProfile<1, 1, [SDTCisBool<0>, SDTCisVT<1, Flags>]>> {
+  let Inverse = inverse;
+}
+def chain_lt  : ChainTest<"chain_ge">;
+def chain_ge  : ChainTest<"chain_lt">;
+def chain_ult : ChainTest<"chain_uge">;
+def chain_uge : ChainTest<"chain_ult">;
+def chain_eq  : ChainTest<"chain_ne">;
+def chain_ne  : ChainTest<"chain_eq">;
+
 def select : SDNode<SDTypeProfile<1, 3, [SDTCisBool<1>, SDTCisSameAs<0, 2>, SDTCisSameAs<0, 3>]>>;
 
 // Floating point.

@@ -118,6 +118,8 @@ class ComplexPattern<ValueType type, int parts, string function> {
   ValueType Type = type;
   int NumOperands = parts;
   string Function = function;
+  // If it is set, the function gets it as a third argument.
+  int Argument = ?;
   // Whether it never gives `None`. Only then does a pattern that uses it make an operation legal.
   bit AlwaysMatches = false;
 }

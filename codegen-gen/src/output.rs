@@ -138,11 +138,11 @@ pub fn target(records: &Records, is_commented: bool, errors: &mut Errors) -> Opt
     });
     let identity = errors.only(records, "Target", |record| {
         let architectures = record.list("Architectures", |value| value.as_str())?;
-        let (summary, abi, data_layout) =
-            (record.text("Description")?, record.text("Abi")?, record.text("DataLayout")?);
+        let (summary, data_layout) = (record.text("Description")?, record.text("DataLayout")?);
         let (processor, unaligned) = (record.def("DefaultProcessor")?.text("Name")?, record.flag("UnalignedAccess")?);
+        let suits_all = record.flag("DefaultSuitsAll")?;
         Ok(quote! {
-            summary: #summary, architectures: &[#(#architectures),*], abi: #abi, data_layout: #data_layout,
+            default_suits_all: #suits_all, summary: #summary, architectures: &[#(#architectures),*], data_layout: #data_layout,
             default_processor: #processor, unaligned_access: #unaligned
         })
     })?;

@@ -84,7 +84,10 @@ impl<'a> Snippets<'a> {
     /// A function that runs a complex pattern and hands on its parts.
     pub fn complex(&mut self, record: Record<'_>) -> Result<Ident> {
         let (function, count) = (record.ident("Function")?, record.int::<u8>("NumOperands")?);
-        let call = format!("hooks::{function}(dag, value).map(|found: [Part; {count}]| parts.extend(found)).is_some()");
+        let argument = record.int::<i64>("Argument").map_or(String::new(), |argument| format!(", {argument}"));
+        let call = format!(
+            "hooks::{function}(dag, value{argument}).map(|found: [Part; {count}]| parts.extend(found)).is_some()"
+        );
         Ok(self.define(record.span(), "(dag: &Dag, value: Value, parts: &mut Parts) -> bool {\n".into(), &[&call]))
     }
 

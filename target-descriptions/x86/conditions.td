@@ -158,6 +158,10 @@ multiclass ComparesFloats<SDNode comparison, string cc, dag flags = (X86float $a
   foreach type = [f32, f64] in
     defm : Condition<(comparison type:$a, $b), cc, flags>;
 }
+multiclass ConditionOfChain<SDNode test, string cc> {
+  def : Pat<(brcond (test $flags), bb:$to), (!cast<Instruction>("J" # cc) $to, $flags)>;
+  def : Pat<(test $flags), (MOVZX8to32r (!cast<Instruction>("SET" # cc) $flags))>;
+}
 multiclass ComparesSwapped<SDNode comparison, string cc> : ComparesFloats<comparison, cc, (X86float $b, $a)>;
 
 def boolean : PatFrag<(ops node:$c), (i32 $c)>;
@@ -212,3 +216,24 @@ foreach w = legalWidths in {
   defvar negated = (!cast<Instruction>("NEG" # w.Bits) $a);
   def : Pat<(abs w.Class:$a), (!cast<Instruction>("CMOVNS" # w.Bits) negated, $a, (X86signed $a, 0))>;
 }
+
+// Chains of carries.
+foreach digit = [2, 3] in {
+  defvar mnemonic = !if(!eq(digit, 2), "adc", "sbb");
+  let Defs = [EFLAGS], Uses = [EFLAGS], Constraints = "$a = $dst" in {
+    def !toupper(mnemonic) # "64rr" : Sized<Quad, (outs GR64:$dst), (ins GR64:$a, GR64:$b), mnemonic, "$b, $dst",
+                                            !add(!mul(digit, 8), 1), (modrm $b, $dst)>;
+    def !toupper(mnemonic) # "64ri8" : Sized<Quad, (outs GR64:$dst), (ins GR64:$a, i8imm:$imm), mnemonic, "$imm, $dst",
+                                             0x83, (modrm digit, $dst), withImmediate>;
+  }
+}
+def : Pat<(addc i64:$a, $b), (ADD64rr $a, $b)>;
+def : Pat<(subc i64:$a, $b), (SUB64rr $a, $b)>;
+def : Pat<(adde i64:$a, $b, $before), (ADC64rr $a, $b, $before)>;
+def : Pat<(sube i64:$a, $b, $before), (SBB64rr $a, $b, $before)>;
+def : Pat<(adde i64:$a, i8imm:$c, $before), (ADC64ri8 $a, $c, $before)>;
+def : Pat<(sube i64:$a, i8imm:$c, $before), (SBB64ri8 $a, $c, $before)>;
+def : Pat<(cmpc i64:$a, $b), (CMP64rr $a, $b)>;
+def : Pat<(cmpe i64:$a, $b, $before), (SBB64rr $a, $b, $before)>;
+foreach test = [["lt", "L"], ["ge", "GE"], ["ult", "B"], ["uge", "AE"]] in
+  defm : ConditionOfChain<!cast<SDNode>("chain_" # test[0]), test[1]>;

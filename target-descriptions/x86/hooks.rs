@@ -24,17 +24,6 @@ pub fn address(dag: &Dag, value: Value) -> Option<[Part; 4]> {
     Some([base, displacement, index.map_or(none, Part::Register), Part::Number(shift.into())])
 }
 
-/// Whether an i32 is made by an instruction that writes all of its register.
-pub fn clears_upper_half(dag: &Dag, value: Value) -> bool {
-    let is_written_here = |value: Value| {
-        !dag.info(dag.op(value)).structural && !matches!(dag.op(value), op::TRUNC | op::ATOMIC_CMP_SWAP)
-    };
-    match dag.list(value) {
-        inputs if dag.op(value) == op::PHI => inputs.len() <= 4 && inputs.iter().copied().all(is_written_here),
-        _ => is_written_here(value),
-    }
-}
-
 /// Whether a call or return leaves a function that has 256-bit vectors, and takes none with it.
 pub fn leaves_upper_halves(dag: &Dag, exit: Value) -> bool {
     let is_wide = |ty: Ty| ty.total_bits() == 256;

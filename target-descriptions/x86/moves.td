@@ -73,7 +73,7 @@ def : Pat<(sra (shl i64:$a, 32), 32), (MOVSX32to64r (retype $a))>;
 def : Pat<(i64 (sextloadi32 addr:$p)), (MOVSX32to64m $p)>;
 
 // An instruction that writes 32 bits clears the 32 above them.
-def : Pat<(i64 (zext i32:$a)), (retype $a)>, If<[{ hooks::clears_upper_half(dag, a) }]>;
+def : Pat<(i64 (zext i32:$a)), (retype $a)>, If<[{ dag.is_made_at_its_width(a) }]>;
 def : Pat<(i64 (zext i32:$a)), (retype (MOV32rr $a))>;
 def : Pat<(and i64:$a, 0xFFFFFFFF), (retype (MOV32rr (retype $a)))>;
 def : Pat<(i64 (zextloadi32 addr:$p)), (retype (MOV32rm $p))>;

@@ -28,6 +28,11 @@ foreach name = ["x86-64-v3", "x86-64-v4", "haswell", "broadwell", "skylake", "al
                 "znver4", "znver5"] in
   def : Processor<name, [AVX2, FMA, F16C, POPCNT, LZCNT, BMI, BMI2]>;
 
+def : Abi<"sysv">;
+// Those of the segment registers, and of 32-bit pointers.
+foreach number = [256, 257, 258, 270, 271] in
+  def : AddressSpace<number>;
+
 def PCRelative : Relocation<2, 4, "InstructionEnd">;
 def PCRelative8 : Relocation<15, 1, "InstructionEnd">;
 def DirectCall : Relocation<4, 4, "InstructionEnd">;
@@ -62,7 +67,6 @@ include "calling.td"
 def X86 : Target<"x86-64"> {
   let Description = "64-bit x86";
   let Architectures = ["x86_64", "amd64"];
-  let Abi = "sysv";
   let DataLayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128";
   let PointerType = i64;
   let ElfMachine = 62;

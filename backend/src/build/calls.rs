@@ -3,10 +3,12 @@
 use super::{Lowering, unsupported};
 use crate::Result;
 use crate::dag::{Access, Argument, Assigner, CallSite, Location, Node, Op, Parts, Ty, Value, op};
-use crate::ir::{self, Align, Call, Callee, FunctionFlags, Inst, InstKind, ParamAttrs, ParamFlags, TailKind, Type};
+use crate::ir::{
+    self, Aggregate, Align, Call, Callee, FunctionFlags, Inst, InstKind, ParamAttrs, ParamFlags, TailKind, Type,
+};
 use crate::mir::StackKind;
-use crate::target::Marks;
-use smallvec::SmallVec;
+use crate::target::{CallingConv, Marks, PhysReg};
+use smallvec::{SmallVec, smallvec};
 
 /// Attributes that ask for code that we don't make yet. Leaving it out in silence would be wrong.
 const UNSUPPORTED_FLAGS: [(FunctionFlags, &str); 7] = [
@@ -41,20 +43,64 @@ fn argument(value: Value, attrs: &ParamAttrs) -> Result<Argument> {
     let marks = pairs.iter().filter(|(flag, _)| attrs.flags.contains(*flag)).fold(0, |all, (_, mark)| all | mark.0);
     let align = attrs.stack_align.or(attrs.align).unwrap_or(Align::ONE);
     let by_value = attrs.flags.contains(ParamFlags::BYVAL).then_some((attrs.byval_size, align));
-    Ok(Argument { value, extension: extension(attrs), marks: Marks(marks), by_value })
+    Ok(Argument { value, extension: extension(attrs), marks: Marks(marks), by_value, array_length: 0 })
 }
 
 impl<'a> Lowering<'a> {
     fn convention(&self, convention: ir::CallingConv) -> Result<u8> {
-        let (conventions, name) = (self.dag.description.target.conventions, convention.keyword().unwrap_or(""));
-        match conventions.iter().position(|known| known.names.contains(&name)) {
-            Some(index) => Ok(index as u8),
-            None => unsupported(format_args!("the calling convention `{convention}`")),
-        }
+        let name = convention.keyword().unwrap_or("");
+        let found = self.dag.find_convention(|known| known.names.contains(&name));
+        found.map_or_else(|| unsupported(format_args!("the calling convention `{convention}`")), Ok)
     }
 
-    fn returns_in_memory(&self, convention: u8, types: &[Ty]) -> Result<bool> {
-        Ok(self.dag.result_locations(convention, types)?.is_none())
+    fn returns_in_memory(&self, convention: u8, ty: Type) -> Result<bool> {
+        Ok(self.dag.result_passing(convention, &self.passed_types(convention, ty)?)?.is_none())
+    }
+
+    /// The integer that an aggregate is passed as, if it is.
+    fn packed_type(&self, convention: u8, ty: Type) -> Option<Ty> {
+        let bytes =
+            (ty.is_aggregate() && self.dag.convention(convention).packs_aggregates).then(|| self.types.size(ty))?;
+        (1..=u64::from(Ty::MAX_BITS / 8)).contains(&bytes).then(|| Ty::int(bytes as u32 * 8))
+    }
+
+    fn passed_types(&self, convention: u8, ty: Type) -> Result<SmallVec<[Ty; 2]>> {
+        self.packed_type(convention, ty).map_or_else(|| self.leaf_types(ty), |packed| Ok(smallvec![packed]))
+    }
+
+    fn passed_values(&mut self, convention: u8, value: ir::Value) -> Result<Parts> {
+        let (ty, leaves) = (self.body.type_of(value), self.leaves(value)?);
+        let Some(packed) = self.packed_type(convention, ty) else { return Ok(leaves) };
+        let mut whole = self.dag.constant(packed, 0);
+        for (value, leaf) in leaves.into_iter().zip(self.types.leaves(ty)) {
+            let bits = self.dag.bitconvert(value, Ty::int(self.dag.ty(value).total_bits()));
+            let wide = self.dag.resize(op::ZEXT, bits, packed);
+            let placed = self.dag.by_constant(op::SHL, wide, leaf.offset as u32 * 8);
+            whole = self.dag.merge_bits(whole, placed);
+        }
+        Ok(smallvec![whole])
+    }
+
+    /// The value of type `ty` that was passed as `values`.
+    fn unpack(&mut self, convention: u8, ty: Type, mut values: Parts) -> Result<Value> {
+        if self.packed_type(convention, ty).is_some() {
+            let whole = values.remove(0);
+            for (leaf, own) in self.types.leaves(ty).zip(self.leaf_types(ty)?) {
+                let bits = self.dag.bit_field(whole, leaf.offset as u32 * 8, Ty::int(own.total_bits()));
+                values.push(self.dag.bitconvert(bits, own));
+            }
+        }
+        Ok(self.gather(ty, &values))
+    }
+
+    /// Adds to `how` what follows from the place of a leaf in an argument of type `ty`.
+    fn in_argument(&self, how: Argument, ty: Type, leaf: usize, is_variadic: bool) -> Argument {
+        let marks = if is_variadic { how.marks.union(Marks::OF_VARIADIC) } else { how.marks };
+        if !(ty.is_aggregate() && matches!(self.types.aggregate(ty), Some(Aggregate::Array { .. }))) {
+            return Argument { marks, ..how };
+        }
+        let array_length = if leaf == 0 { self.types.leaf_count(ty) } else { 0 };
+        Argument { marks: marks.union(Marks::IN_ARRAY), array_length, ..how }
     }
 
     fn describe_frame(&mut self, convention: u8) -> Result<()> {
@@ -64,7 +110,16 @@ impl<'a> Lowering<'a> {
             return unsupported(format_args!("the attribute `{name}`"));
         }
         frame.convention = convention;
-        frame.keeps_frame_pointer = matches!(attrs.get("frame-pointer"), Some("all" | "non-leaf" | "reserved"));
+        let frame_pointer = attrs.get("frame-pointer").unwrap_or("");
+        frame.keeps_frame_pointer = frame_pointer == "all";
+        frame.keeps_frame_pointer_if_calling = frame_pointer.starts_with("non-leaf") || frame_pointer == "reserved";
+        // The calls before the first such allocation need to know of it, too.
+        frame.has_dynamic_size = self.dag.description.target.frame.stack_pointer_copy != PhysReg::NONE && {
+            let is_alloca = |inst: &Inst| matches!(inst.kind, InstKind::Alloca { .. });
+            let is_fixed = |inst: &&Inst| matches!(inst.kind, InstKind::Alloca { count: None, .. });
+            self.body.all_insts().iter().filter(|inst| is_alloca(inst)).count()
+                > self.body.insts(ir::Block::ENTRY).iter().filter(is_fixed).count()
+        };
         frame.forbids_red_zone = attrs.flags.contains(FunctionFlags::NOREDZONE);
         frame.calls_returns_twice = calls_returns_twice;
         Ok(())
@@ -77,20 +132,26 @@ impl<'a> Lowering<'a> {
 
     pub(super) fn receive_arguments(&mut self) -> Result<()> {
         let (function, pointer) = (self.function, self.dag.pointer_type());
-        let convention = self.convention(function.convention)?;
+        let is_asked_for =
+            |known: &CallingConv| !known.attribute.is_empty() && function.attrs.get(known.attribute).is_some();
+        let convention =
+            self.dag.find_convention(is_asked_for).map_or_else(|| self.convention(function.convention), Ok)?;
         self.describe_frame(convention)?;
         let entry = self.dag.push(Node::new(op::ENTRY, Ty::VOID, &[]));
         let mut assigner = Assigner::new(self.dag.convention(convention).arguments);
         let mut incoming = None;
-        if self.returns_in_memory(convention, &self.leaf_types(function.result)?)? {
+        if self.returns_in_memory(convention, function.result)? {
             let hidden = Argument { marks: Marks::STRUCT_RETURN, ..Argument::plain(entry) };
+            let hidden = self.in_argument(hidden, Type::PTR, 0, function.variadic);
             self.result_address = Some(self.receive(&mut assigner, &mut incoming, pointer, hidden)?);
         }
         for (value, param) in self.body.arguments().zip(&function.params) {
-            let (how, types) = (argument(entry, &param.attrs)?, self.leaf_types(param.ty)?);
-            let leaves = types.into_iter().map(|ty| self.receive(&mut assigner, &mut incoming, ty, how));
-            let leaves = leaves.collect::<Result<Parts>>()?;
-            self.state.values[value.index()] = self.gather(param.ty, &leaves);
+            let (how, mut values) = (argument(entry, &param.attrs)?, Parts::new());
+            for (leaf, ty) in self.passed_types(convention, param.ty)?.into_iter().enumerate() {
+                let how = self.in_argument(how, param.ty, leaf, function.variadic);
+                values.push(self.receive(&mut assigner, &mut incoming, ty, how)?);
+            }
+            self.state.values[value.index()] = self.unpack(convention, param.ty, values)?;
         }
         if function.variadic {
             let incoming = self.incoming_area(&mut incoming);
@@ -111,20 +172,24 @@ impl<'a> Lowering<'a> {
         ty: Ty,
         how: Argument,
     ) -> Result<Value> {
-        let (part, mut parts) = (self.dag.part_type(ty)?.0, Parts::new());
-        for location in assigner.argument(self.dag, ty, how.marks, how.by_value)? {
+        let passing = assigner.argument(self.dag, ty, &how)?;
+        let (part, mut parts) = (self.dag.part_type(passing.ty)?.0, Parts::new());
+        for location in passing.locations {
             parts.push(match location {
                 Location::Register(register) => self.dag.result(how.value, register, part),
                 Location::Stack(offset) => {
                     let area = self.incoming_area(incoming);
                     match how.by_value {
-                        Some(_) => self.dag.offset(area, offset),
-                        None => self.dag.load(part, area, offset, self.dag.stack_access()),
+                        Some(_) if !passing.is_by_reference => self.dag.offset(area, offset),
+                        _ => self.dag.load(part, area, offset, self.dag.stack_access()),
                     }
                 }
             });
         }
-        Ok(self.dag.join(&parts, ty, how.extension))
+        Ok(match passing.is_by_reference && how.by_value.is_none() {
+            true => self.dag.load(ty, parts[0], 0, Access::aligned(Align::covering(part.bytes().into()))),
+            false => self.dag.accept(&parts, passing.ty, ty, how.extension),
+        })
     }
 
     /// The pointer that the function must hand back to its caller.
@@ -136,16 +201,20 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn ret(&mut self, value: Option<ir::Value>) -> Result<()> {
-        let mut leaves = value.map(|value| self.leaves(value)).transpose()?.unwrap_or_default();
-        if let Some(address) = self.result_address {
-            let ty = self.function.result;
-            self.store_leaves(ty, &std::mem::take(&mut leaves), address, Access::aligned(self.types.align(ty)));
+        let mut leaves = Parts::new();
+        match (value, self.result_address) {
+            (Some(value), Some(address)) => {
+                let (ty, leaves) = (self.function.result, self.leaves(value)?);
+                self.store_leaves(ty, &leaves, address, Access::aligned(self.types.align(ty)));
+            }
+            (Some(value), None) => leaves = self.passed_values(self.dag.function.frame.convention, value)?,
+            (None, _) => {}
         }
         leaves.extend(self.returned_pointer().filter(|_| leaves.is_empty()));
         self.dag.ret(&leaves, extension(&self.function.result_attrs))
     }
 
-    fn callee_and_arguments(&mut self, call: &Call) -> Result<(Value, SmallVec<[Argument; 8]>)> {
+    fn callee_and_arguments(&mut self, call: &Call, convention: u8) -> Result<(Value, SmallVec<[Argument; 8]>)> {
         if !call.bundles.is_empty() {
             return unsupported("a call with operand bundles");
         }
@@ -156,8 +225,9 @@ impl<'a> Lowering<'a> {
         };
         let mut arguments = SmallVec::new();
         for (arg, position) in self.body[call.args].iter().zip(0..) {
-            for leaf in self.leaves(arg.value)? {
-                let mut argument = argument(leaf, &arg.attrs)?;
+            for (leaf, value) in self.passed_values(convention, arg.value)?.into_iter().enumerate() {
+                let ty = self.body.type_of(arg.value);
+                let mut argument = self.in_argument(argument(value, &arg.attrs)?, ty, leaf, call.variadic);
                 argument.marks.0 |= if position >= call.fixed_args { Marks::VARIADIC.0 } else { 0 };
                 arguments.push(argument);
             }
@@ -176,21 +246,29 @@ impl<'a> Lowering<'a> {
             return unsupported("a `musttail` call that passes arguments on the stack");
         }
         self.block_info().is_cold |= call.flags.contains(FunctionFlags::COLD);
-        let (convention, mut results) = (self.convention(call.convention)?, self.leaf_types(ty)?);
-        let (callee, mut arguments) = self.callee_and_arguments(call)?;
+        let convention = self.convention(call.convention)?;
+        let mut results = self.passed_types(convention, ty)?;
+        let (callee, mut arguments) = self.callee_and_arguments(call, convention)?;
         let mut memory = None;
-        if self.returns_in_memory(convention, &results)? {
+        if self.returns_in_memory(convention, ty)? {
             let slot =
                 *memory.insert(self.dag.stack_object(StackKind::Local, self.types.size(ty), self.types.align(ty)));
-            arguments.insert(0, Argument { marks: Marks::STRUCT_RETURN, ..Argument::plain(slot) });
+            let hidden = Argument { marks: Marks::STRUCT_RETURN, ..Argument::plain(slot) };
+            arguments.insert(0, self.in_argument(hidden, Type::PTR, 0, call.variadic));
             results.clear();
         }
-        let site =
-            CallSite { callee, convention, arguments: &arguments, results: &results, is_variadic: call.variadic };
+        let site = CallSite {
+            callee,
+            convention,
+            arguments: &arguments,
+            results: &results,
+            result_extension: extension(&call.result_attrs),
+            is_variadic: call.variadic,
+        };
         let leaves = self.dag.call(&site)?;
         match memory {
             Some(slot) => self.load_leaves(ty, slot, Access::aligned(self.types.align(ty))),
-            None => Ok(self.gather(ty, &leaves)),
+            None => self.unpack(convention, ty, leaves),
         }
     }
 
@@ -225,8 +303,9 @@ impl<'a> Lowering<'a> {
         }
         let (own, convention) = (self.dag.function.frame.convention, self.convention(call.convention)?);
         let keeps_promises = own == convention
+            && self.dag.convention(own).leave.is_empty()
             && [op::ANYEXT, extension(&call.result_attrs)].contains(&extension(&function.result_attrs))
-            && !self.returns_in_memory(convention, &self.leaf_types(inst.ty)?)?
+            && !self.returns_in_memory(convention, inst.ty)?
             && (call.tail == TailKind::MustTail && !function.variadic
                 || call.tail == TailKind::Tail
                     && self.returned_pointer().is_none()
@@ -234,9 +313,16 @@ impl<'a> Lowering<'a> {
         if !keeps_promises || !self.dag.legality.has(op::TAIL_CALL, self.dag.pointer_type()) {
             return Ok(false);
         }
-        let (callee, arguments) = self.callee_and_arguments(call)?;
-        let site = CallSite { callee, convention, arguments: &arguments, results: &[], is_variadic: call.variadic };
-        if self.dag.needs_stack(&site)? {
+        let (callee, arguments) = self.callee_and_arguments(call, convention)?;
+        let site = CallSite {
+            callee,
+            convention,
+            arguments: &arguments,
+            results: &[],
+            result_extension: op::ANYEXT,
+            is_variadic: call.variadic,
+        };
+        if self.dag.needs_frame(&site)? {
             return Ok(false);
         }
         self.dag.transfer(op::TAIL_CALL, &site).map(|_| true)

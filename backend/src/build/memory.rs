@@ -5,20 +5,21 @@ use crate::Result;
 use crate::dag::{Access, Dag, Node, Parts, Ty, Value, op};
 use crate::ir::{self, Align, Type};
 use crate::mir::StackKind;
-use crate::target::Features;
+use crate::target::{Features, PhysReg};
 use smallvec::SmallVec;
 
 pub(super) fn access(access: ir::Access) -> Access {
-    Access { align: access.align, volatile: access.volatile, ordering: access.ordering }
+    Access { align: access.align, volatile: access.volatile, ordering: access.ordering, space: 0 }
 }
 
 impl Lowering<'_> {
     pub(super) fn load(&mut self, ty: Type, address: ir::Value, how: ir::Access) -> Result<Value> {
-        let address = self.value(address)?;
+        let (space, address) =
+            (self.address_space(address).map_or(0, |space| space.number as u8), self.value(address)?);
         if how.is_atomic() {
             self.atomic_load(self.ty(ty)?, address, how)
         } else {
-            self.load_leaves(ty, address, access(how))
+            self.load_leaves(ty, address, Access { space, ..access(how) })
         }
     }
 
@@ -51,20 +52,33 @@ impl Lowering<'_> {
 
     pub(super) fn alloca(&mut self, size: u64, count: Option<ir::Value>, align: Align) -> Result<Value> {
         if count.is_none() && self.block == ir::Block::ENTRY {
-            return Ok(self.dag.stack_object(StackKind::Local, size.max(1), align));
+            return Ok(self.fixed_object(size.max(1), align));
         }
+        let bias = self.dag.description.target.frame.stack_bias;
         let pointer = self.dag.pointer_type();
         let count = count.map(|count| self.value(count)).transpose()?.unwrap_or_else(|| self.dag.constant(pointer, 1));
         let top = self.stack_pointer();
         let dag = &mut *self.dag;
         // The area for outgoing arguments stays at the stack pointer, so the object goes above its new place.
         let (count, outgoing) = (dag.resize(op::ZEXT, count, pointer), dag.outgoing_bytes());
+        let outgoing = dag.offset(outgoing, bias.into());
         let (bytes, end) = (dag.by_constant(op::MUL, count, size as i64), dag.binary(op::ADD, top, outgoing));
         let start = dag.binary(op::SUB, end, bytes);
         let object = dag.by_constant(op::AND, start, -(align.max(dag.stack_access().align).bytes() as i64));
         let new_top = dag.binary(op::SUB, object, outgoing);
         self.set_stack_pointer(new_top);
         Ok(object)
+    }
+
+    /// Where no frame can be realigned, an object is placed within a larger one.
+    fn fixed_object(&mut self, size: u64, align: Align) -> Value {
+        let (least, dag) = (self.dag.stack_access().align, &mut *self.dag);
+        if align <= least || dag.description.target.frame.frame_pointer != PhysReg::NONE {
+            return dag.stack_object(StackKind::Local, size, align);
+        }
+        let room = dag.stack_object(StackKind::Local, size + align.bytes() - 1, least);
+        let rounded = dag.offset(room, align.bytes() - 1);
+        dag.by_constant(op::AND, rounded, -(align.bytes() as i64))
     }
 
     pub(super) fn stack_pointer(&mut self) -> Value {

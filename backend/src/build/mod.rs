@@ -16,6 +16,7 @@ mod memory;
 mod numeric;
 mod predicated;
 mod signature;
+mod spaces;
 mod switch;
 mod values;
 mod varargs;
@@ -108,6 +109,7 @@ impl Lowering<'_> {
             let insts = body.insts(self.block);
             for (position, inst) in insts.iter().enumerate() {
                 self.dag.source = inst.offset;
+                self.check_address_spaces(&inst.kind)?;
                 if self.tail_call(inst, &insts[position + 1..])? {
                     break;
                 }
@@ -131,6 +133,11 @@ impl Lowering<'_> {
     fn other_type(&self, ty: Type) -> Result<Ty> {
         Ok(match ty.kind() {
             TypeKind::Int(bits) if bits <= Ty::MAX_BITS => Ty::int(bits),
+            TypeKind::Pointer(space)
+                if self.module.data_layout.pointer(space).bits == self.dag.pointer_type().bits() =>
+            {
+                self.dag.pointer_type()
+            }
             TypeKind::Float(FloatKind::BFloat) => Ty::BF16,
             TypeKind::Float(FloatKind::PpcFp128) => Ty::PPCF128,
             TypeKind::Float(kind) => Ty::new(Kind::Float, kind.bits(), 0),

@@ -6,7 +6,7 @@ use crate::Result;
 use crate::dag::{Access, Ty, Value, op};
 use crate::ir::{self, Align, Case, InstKind};
 use crate::mir::{JumpTable, Symbol};
-use crate::target::Features;
+use crate::target::{Features, RelocationBase};
 use std::ops::Range;
 
 const LEAST_TABLE_RUNS: usize = 4;
@@ -148,8 +148,9 @@ impl Lowering<'_> {
 
     fn clusters<'r>(&self, mut runs: &'r [Run]) -> Vec<Cluster<'r>> {
         let pointer = self.dag.pointer_type();
-        let has_tables =
-            self.dag.legality.has(op::BRIND, pointer) && self.function.attrs.get("no-jump-tables") != Some("true");
+        let has_tables = self.dag.legality.has(op::BRIND, pointer)
+            && self.dag.description.target.data_relocation(4, RelocationBase::Field, true).is_some()
+            && self.function.attrs.get("no-jump-tables") != Some("true");
         let density = if self.dag.has_features(Features::OPTIMIZE_FOR_SIZE) { 40 } else { 10 };
         let mut clusters = Vec::new();
         while !runs.is_empty() {

@@ -98,6 +98,16 @@ impl Lowering<'_> {
         }
         // An undefined weak symbol is at zero, which may be out of the reach of relative addressing.
         let is_local = symbol.dso_local && symbol.linkage != Linkage::ExternWeak;
-        Ok(self.dag.symbol(Symbol::Global(id.as_u32()), is_local))
+        let (address, base) = (
+            self.dag.symbol(Symbol::Global(id.as_u32()), is_local),
+            match symbol.kind {
+                ir::SymbolKind::Alias { target, .. } => &self.module[target],
+                _ => symbol,
+            },
+        );
+        if base.variable().is_none() {
+            self.dag[address].flags = crate::dag::Flags::CODE;
+        }
+        Ok(address)
     }
 }

@@ -2,10 +2,10 @@
 
 use super::{Lowering, copy_memory, unsupported};
 use crate::Result;
-use crate::dag::{Access, Assigner, Location, Ty, Value, op};
+use crate::dag::{Access, Argument, Assigner, Location, Ty, Value, op};
 use crate::ir::{self, Align, Type};
 use crate::mir::StackKind;
-use crate::target::{Marks, VaField, VarArgs};
+use crate::target::{Marks, Place, RegisterList, VaField, VarArgs};
 
 /// What `va_start` writes.
 #[derive(Clone)]
@@ -25,6 +25,17 @@ fn group_starts(list: &VarArgs) -> Vec<u32> {
     starts
 }
 
+/// The field with the address that a group's offset counts from, and where in the save area that address is.
+fn origin(list: &VarArgs, of_group: u8) -> Option<(u32, u32)> {
+    list.fields.iter().find_map(|field| match *field {
+        VaField::SaveArea { offset, group: None } => Some((offset, 0)),
+        VaField::SaveArea { offset, group: Some(group) } if group == of_group => {
+            Some((offset, group_starts(list)[usize::from(group) + 1]))
+        }
+        _ => None,
+    })
+}
+
 impl Lowering<'_> {
     fn var_args(&self) -> Result<&'static VarArgs> {
         let list = self.dag.convention(self.dag.function.frame.convention).var_args.as_ref();
@@ -40,18 +51,33 @@ impl Lowering<'_> {
         let starts_list = self.calls().any(|call| self.intrinsic_name(call).is_some_and(is_start));
         let Some(list) = self.var_args().ok().filter(|_| starts_list) else { return };
         let (starts, access) = (group_starts(list), self.dag.stack_access());
-        let save_area = self.dag.stack_object(StackKind::Local, starts[list.groups.len()].into(), access.align);
-        let mut offsets = Vec::new();
-        for (group, start) in list.groups.iter().zip(starts) {
-            let taken = group.registers.iter().filter(|register| named.used.contains(register)).count();
-            let offset_of = |index: usize| start + index as u32 * group.saved_as.bytes();
-            offsets.push(offset_of(taken));
-            for (index, &register) in group.registers.iter().enumerate().skip(taken) {
-                let value = self.dag.result(entry, register, group.saved_as);
-                self.dag.store(value, save_area, offset_of(index).into(), access);
+        let (kind, adjoins) =
+            if list.fields.len() == 1 { (StackKind::SavedArguments, true) } else { (StackKind::Local, false) };
+        let taken: Vec<_> = list.groups.iter().map(|group| named.taken(self.dag, group.registers)).collect();
+        let offset_of = |group: usize, index: usize| starts[group] + index as u32 * list.groups[group].saved_as.bytes();
+        let offsets: Vec<_> = taken.iter().enumerate().map(|(group, &taken)| offset_of(group, taken)).collect();
+        // An area that adjoins the arguments starts with the first register that is saved.
+        let skipped = offsets.first().copied().filter(|_| adjoins).unwrap_or(0);
+        let (bytes, access) =
+            (starts[list.groups.len()] - skipped, if adjoins { self.pointer_access() } else { access });
+        let mut next_on_stack = self.dag.offset(incoming, named.stack_bytes);
+        let save_area =
+            if bytes == 0 { next_on_stack } else { self.dag.stack_object(kind, bytes.into(), access.align) };
+        for (group, saved) in list
+            .groups
+            .iter()
+            .enumerate()
+            .filter(|(_, saved)| self.dag.legality.has_type(saved.saved_as))
+            .collect::<Vec<_>>()
+        {
+            for (index, &register) in saved.registers.iter().enumerate().skip(taken[group]) {
+                let value = self.dag.result(entry, register, saved.saved_as);
+                self.dag.store(value, save_area, (offset_of(group, index) - skipped).into(), access);
             }
         }
-        let next_on_stack = self.dag.offset(incoming, named.stack_bytes);
+        if adjoins {
+            next_on_stack = save_area;
+        }
         self.var_args = Some(Start { save_area, offsets, next_on_stack });
     }
 
@@ -61,10 +87,14 @@ impl Lowering<'_> {
         for field in list.fields {
             let (value, offset) = match *field {
                 VaField::RegisterOffset { offset, group } => {
-                    (self.dag.constant(Ty::I32, start.offsets[usize::from(group)].into()), offset)
+                    let from = origin(list, group).map_or(0, |(_, from)| i64::from(from));
+                    (self.dag.constant(Ty::I32, i64::from(start.offsets[usize::from(group)]) - from), offset)
                 }
                 VaField::NextOnStack { offset } => (start.next_on_stack, offset),
-                VaField::SaveArea { offset } => (start.save_area, offset),
+                VaField::SaveArea { offset, group } => {
+                    let from = group.and_then(|group| origin(list, group)).map_or(0, |(_, from)| from);
+                    (self.dag.offset(start.save_area, from.into()), offset)
+                }
             };
             self.dag.store(value, address, offset.into(), access);
         }
@@ -81,41 +111,54 @@ impl Lowering<'_> {
     pub(super) fn va_arg(&mut self, address: ir::Value, ty: Type) -> Result<Value> {
         let (list, access, address, ty) = (self.var_args()?, self.pointer_access(), self.value(address)?, self.ty(ty)?);
         let dag = &mut *self.dag;
-        let (pointer, (part, count)) = (dag.pointer_type(), dag.part_type(ty)?);
-        let (mut on_stack, mut save_area, mut in_registers) = (0, 0, None);
+        // With no register left and one byte of the stack taken, the convention shows the alignment and the size.
+        let table = dag.convention(dag.function.frame.convention).arguments;
+        let mut assigner = Assigner::without_registers(table);
+        assigner.stack_bytes = 1;
+        let how = Argument { marks: Marks::VARIADIC.union(Marks::OF_VARIADIC), ..Argument::plain(address) };
+        let passing = assigner.argument(dag, ty, &how)?;
+        let Location::Stack(alignment) = passing.locations[0] else { return unsupported("`va_arg` of this type") };
+        let (pointer, (part, count)) = (dag.pointer_type(), dag.part_type(passing.ty)?);
+        let (mut on_stack, mut in_registers) = (0, None);
         for field in list.fields {
             match *field {
                 VaField::NextOnStack { offset } => on_stack = offset.into(),
-                VaField::SaveArea { offset } => save_area = offset.into(),
                 VaField::RegisterOffset { offset, group } if list.groups[usize::from(group)].types.contains(part) => {
-                    in_registers = Some((u64::from(offset), usize::from(group)));
+                    in_registers = origin(list, group).map(|origin| (u64::from(offset), usize::from(group), origin));
                 }
-                VaField::RegisterOffset { .. } => {}
+                _ => {}
             }
         }
-        // With no register left and one byte of the stack taken, the convention shows the alignment and the size.
-        let mut assigner = Assigner::without_registers(dag.convention(dag.function.frame.convention).arguments);
-        assigner.stack_bytes = 1;
-        let Location::Stack(alignment) = assigner.argument(dag, ty, Marks::VARIADIC, None)?[0] else {
-            return unsupported("`va_arg` of this type");
-        };
         let next = dag.load(pointer, address, on_stack, access);
         let rounded = dag.offset(next, alignment - 1);
         let mut place = dag.by_constant(op::AND, rounded, -(alignment as i64));
         let mut after = dag.offset(place, assigner.stack_bytes - alignment);
-        if let Some((field, group)) = in_registers {
-            let (used, area) =
-                (dag.load(Ty::I32, address, field, access), dag.load(pointer, address, save_area, access));
-            let more_used = dag.by_constant(op::ADD, used, count as u32 * list.groups[group].saved_as.bytes());
-            let fits = dag.compare_with(op::SETULE, more_used, group_starts(list)[group + 1]);
-            let offset = dag.resize(op::ZEXT, used, pointer);
-            let (saved, now_used) = (dag.binary(op::ADD, area, offset), dag.select(fits, more_used, used));
+        if let Some((field, group, (area, from))) = in_registers {
+            let (mut used, area) =
+                (dag.load(Ty::I32, address, field, access), dag.load(pointer, address, area.into(), access));
+            let has = |option: fn(&RegisterList) -> bool| {
+                table.iter().any(|it| matches!(&it.place, Place::Registers(list) if option(list)))
+            };
+            let bytes = count as u32 * list.groups[group].saved_as.bytes();
+            if count == 2 && has(|list| list.aligns_pairs) {
+                let rounded = dag.by_constant(op::ADD, used, bytes - 1);
+                used = dag.by_constant(op::AND, rounded, -i64::from(bytes));
+            }
+            let more_used = dag.by_constant(op::ADD, used, bytes);
+            let fits = dag.compare_with(op::SETLE, more_used, group_starts(list)[group + 1] - from);
+            let offset = dag.resize(op::SEXT, used, pointer);
+            let saved = dag.binary(op::ADD, area, offset);
+            let now_used = if has(|list| list.closes) { more_used } else { dag.select(fits, more_used, used) };
             dag.store(now_used, address, field, access);
             (place, after) = (dag.select(fits, saved, place), dag.select(fits, next, after));
         }
         dag.store(after, address, on_stack, access);
         let parts: Vec<_> =
             (0..count as u32).map(|at| dag.load(part, place, (at * part.bytes()).into(), access)).collect();
-        Ok(dag.join(&parts, ty, op::ANYEXT))
+        Ok(if passing.is_by_reference {
+            dag.load(ty, parts[0], 0, access)
+        } else {
+            dag.accept(&parts, passing.ty, ty, op::ANYEXT)
+        })
     }
 }

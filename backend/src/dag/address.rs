@@ -1,6 +1,7 @@
 //! Takes addresses apart, for the addressing modes of all targets.
 
 use super::{Dag, Flags, Value, op};
+use crate::select::Part;
 
 /// `base + (index << shift) + offset`.
 #[derive(Clone, Copy, Debug)]
@@ -30,6 +31,18 @@ impl Dag {
         (base, offset)
     }
 
+    /// The parts of the commonest operand: a register or a stack object, and an offset.
+    ///
+    /// The offset from a stack object need not pass `fits`, since the frame has the last word on it.
+    pub fn base_and_immediate(&self, value: Value, fits: impl Fn(i64) -> bool) -> [Part; 2] {
+        let (base, offset) = self.base_and_offset(value, 0, |offset| offset.unsigned_abs() < 1 << 24);
+        if self.op(base) == op::FRAMEINDEX {
+            return [Part::Slot(base), Part::Number(offset)];
+        }
+        let (base, offset) = if fits(offset) { (base, offset) } else { self.base_and_offset(value, 0, fits) };
+        [Part::Register(base), Part::Number(offset)]
+    }
+
     /// Whether `sum` is the next value of the phi that it adds to. Looking through it would keep both alive.
     fn is_carried_around(&self, sum: Value) -> bool {
         let phi = self.operand(sum, 0);
@@ -37,7 +50,7 @@ impl Dag {
     }
 
     /// Whether to compute `value` again as part of an instruction in the current block. Its operands then live longer.
-    fn is_worth_folding(&self, value: Value) -> bool {
+    pub fn is_worth_folding(&self, value: Value) -> bool {
         let node = &self[value];
         node.block == self.block || node.uses <= 2 && self.loops.depth(node.block) >= self.loops.depth(self.block)
     }

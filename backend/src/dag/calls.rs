@@ -1,14 +1,13 @@
 //! Calls and returns: cuts values into legal parts, and puts those where the calling convention says.
 
-use super::{Access, Action, Dag, Node, Op, Ty, Value, op};
+use super::{Access, Action, Assigner, Dag, Location, Node, Op, Passing, Ty, Value, op};
 use crate::ir::Align;
 use crate::mir::{StackKind, Symbol};
-use crate::target::{Assignment, CallingConv, Marks, PhysReg, Place};
+use crate::target::{CallingConv, Marks, PhysReg};
 use crate::{Error, Result};
 use smallvec::{SmallVec, smallvec};
 
 pub type Parts = SmallVec<[Value; 2]>;
-pub type Locations = SmallVec<[Location; 2]>;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Argument {
@@ -18,11 +17,13 @@ pub struct Argument {
     pub marks: Marks,
     /// The size and alignment of the memory that `value` points to, if a copy of that is passed.
     pub by_value: Option<(u32, Align)>,
+    /// For the first element of an array, how many there are.
+    pub array_length: u32,
 }
 
 impl Argument {
     pub fn plain(value: Value) -> Self {
-        Self { value, extension: op::ANYEXT, marks: Marks(0), by_value: None }
+        Self { value, extension: op::ANYEXT, marks: Marks(0), by_value: None, array_length: 0 }
     }
 }
 
@@ -30,85 +31,11 @@ pub struct CallSite<'a> {
     pub callee: Value,
     pub convention: u8,
     pub arguments: &'a [Argument],
-    /// They must fit in registers; see [`Dag::result_locations`].
+    /// They must fit in registers; see [`Dag::result_passing`].
     pub results: &'a [Ty],
+    /// What the IR says of the bits above a narrow result.
+    pub result_extension: Op,
     pub is_variadic: bool,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub enum Location {
-    Register(PhysReg),
-    Stack(u64),
-}
-
-/// Hands out the places of one list of arguments or results.
-pub struct Assigner {
-    table: &'static [Assignment],
-    pub used: SmallVec<[PhysReg; 16]>,
-    pub stack_bytes: u64,
-}
-
-impl Assigner {
-    pub fn new(table: &'static [Assignment]) -> Self {
-        Self { table, used: SmallVec::new(), stack_bytes: 0 }
-    }
-
-    pub fn without_registers(table: &'static [Assignment]) -> Self {
-        let registers =
-            |entry: &Assignment| if let Place::Registers(registers) = entry.place { registers } else { &[] };
-        Self { used: table.iter().flat_map(registers).copied().collect(), ..Self::new(table) }
-    }
-
-    /// The places of the parts of a value of type `ty`. `None` if there is no room.
-    pub fn assign(
-        &mut self,
-        dag: &Dag,
-        ty: Ty,
-        marks: Marks,
-        by_value: Option<(u32, Align)>,
-    ) -> Result<Option<Locations>> {
-        let (part, count) = dag.part_type(ty)?;
-        let is_split = !ty.is_vector() && count > 1;
-        let mut locations = Locations::new();
-        while locations.len() < count {
-            let is_first_of_several = is_split && locations.is_empty();
-            let marks = Marks(marks.0 | if is_first_of_several { Marks::SPLIT.0 } else { 0 });
-            let applies = |entry: &&Assignment| entry.types.contains(part) && entry.marks.0 & !marks.0 == 0;
-            let before = locations.len();
-            for entry in self.table.iter().filter(applies) {
-                match entry.place {
-                    Place::Registers(registers) if by_value.is_none() && (!is_split || is_first_of_several) => {
-                        let needed = if is_split { count } else { 1 };
-                        let free = registers.iter().copied().filter(|register| !self.used.contains(register));
-                        let taken: SmallVec<[PhysReg; 4]> = free.take(needed).collect();
-                        if taken.len() == needed {
-                            locations.extend(taken.iter().copied().map(Location::Register));
-                            self.used.extend(taken);
-                        }
-                    }
-                    Place::Registers(_) => {}
-                    Place::Stack { bytes, alignment } => {
-                        let (size, align) = by_value.unwrap_or((part.bytes(), Align::ONE));
-                        let offset = self.stack_bytes.next_multiple_of(align.bytes().max(alignment.into()));
-                        self.stack_bytes = offset + u64::from(size.max(1)).next_multiple_of(bytes.max(1).into());
-                        locations.push(Location::Stack(offset));
-                    }
-                }
-                if locations.len() > before {
-                    break;
-                }
-            }
-            if locations.len() == before {
-                return Ok(None);
-            }
-        }
-        Ok(Some(locations))
-    }
-
-    pub fn argument(&mut self, dag: &Dag, ty: Ty, marks: Marks, by_value: Option<(u32, Align)>) -> Result<Locations> {
-        let refusal = || Error::new(format!("the calling convention has no place for an argument of type {ty}"));
-        self.assign(dag, ty, marks, by_value)?.ok_or_else(refusal)
-    }
 }
 
 impl Dag {
@@ -192,19 +119,41 @@ impl Dag {
         self.resize(op::ANYEXT, whole, ty)
     }
 
-    /// The registers in which results of these types come back; `None` if they must go through memory.
-    pub fn result_locations(&self, convention: u8, types: &[Ty]) -> Result<Option<SmallVec<[PhysReg; 16]>>> {
-        let mut assigner = Assigner::new(self.convention(convention).results);
-        for &ty in types {
-            if assigner.assign(self, ty, Marks(0), None)?.is_none() || assigner.stack_bytes != 0 {
-                return Ok(None);
-            }
+    /// The parts of a value, as it is passed.
+    fn pass(&mut self, value: Value, ty: Ty, extension: Op) -> Result<Parts> {
+        if ty == self.ty(value) {
+            return self.split(value, extension);
         }
-        Ok(Some(assigner.used))
+        let bits = self.bitconvert(value, self.ty(value).as_integer());
+        let wide = self.resize(extension, bits, ty);
+        self.split(wide, extension)
     }
 
-    fn results_in_registers(&self, convention: u8, types: &[Ty]) -> Result<SmallVec<[PhysReg; 16]>> {
-        self.result_locations(convention, types)?.ok_or_else(|| Error::new("the result does not fit in registers"))
+    /// The reverse of `pass`.
+    pub fn accept(&mut self, parts: &[Value], passed: Ty, ty: Ty, extension: Op) -> Value {
+        let whole = self.join(parts, passed, extension);
+        if !ty.is_vector() {
+            let extension = if passed.bits() > ty.bits() { extension } else { op::ANYEXT };
+            return self.join(&[whole], ty, extension);
+        }
+        let bits = self.resize(op::ANYEXT, whole, if passed.is_integer() { ty.as_integer() } else { ty });
+        self.bitconvert(bits, ty)
+    }
+
+    /// How results of these types come back; `None` if they must go through memory.
+    pub fn result_passing(&self, convention: u8, types: &[Ty]) -> Result<Option<SmallVec<[Passing; 2]>>> {
+        let (mut assigner, mut all) = (Assigner::new(self.convention(convention).results), SmallVec::new());
+        for &ty in types {
+            match assigner.assign(self, ty, &Argument::plain(Value::NONE))? {
+                Some(passing) if assigner.stack_bytes == 0 && !passing.is_by_reference => all.push(passing),
+                _ => return Ok(None),
+            }
+        }
+        Ok(Some(all))
+    }
+
+    fn results_in_registers(&self, convention: u8, types: &[Ty]) -> Result<SmallVec<[Passing; 2]>> {
+        self.result_passing(convention, types)?.ok_or_else(|| Error::new("the result does not fit in registers"))
     }
 
     /// What a call, or the function's entry, leaves in a register.
@@ -225,15 +174,39 @@ impl Dag {
         let object = *self.outgoing.get_or_insert_with(|| frame.add(StackKind::Outgoing, 0, alignment));
         let size = &mut frame.objects[object as usize].bytes;
         *size = bytes.max(*size);
+        let info = &self.description.target.frame;
+        if frame.has_dynamic_size && info.stack_pointer_copy != PhysReg::NONE {
+            let top = self.push(Node::new(op::READ_STACK_POINTER, self.pointer_type(), &[]));
+            return self.offset(top, info.stack_bias.into());
+        }
         self.frame_index(object)
     }
 
-    pub fn needs_stack(&self, site: &CallSite<'_>) -> Result<bool> {
+    /// Whether the arguments need memory or callee-saved registers, so that the caller's frame must stay.
+    pub fn needs_frame(&self, site: &CallSite<'_>) -> Result<bool> {
         let mut assigner = Assigner::new(self.convention(site.convention).arguments);
+        let mut has_copy = false;
         for argument in site.arguments {
-            assigner.argument(self, self.ty(argument.value), argument.marks, argument.by_value)?;
+            has_copy |= assigner.argument(self, self.ty(argument.value), argument)?.is_by_reference;
         }
-        Ok(assigner.stack_bytes != 0)
+        let (target, saved) = (self.description.target, self.convention(site.convention).callee_saved);
+        let is_saved = |&register: &PhysReg| saved.iter().any(|&saved| target.overlap(saved, register));
+        Ok(has_copy || assigner.stack_bytes != 0 || assigner.used.iter().any(is_saved))
+    }
+
+    /// The address of a copy of an argument.
+    fn copy_of(&mut self, argument: &Argument) -> Result<Value> {
+        let access = self.stack_access();
+        let (bytes, align) =
+            argument.by_value.unwrap_or((self.ty(argument.value).bytes().next_power_of_two(), access.align));
+        let copy = self.stack_object(StackKind::Local, bytes.max(1).into(), align);
+        if argument.by_value.is_some() {
+            let length = self.constant(self.pointer_type(), bytes.into());
+            crate::build::copy_memory(self, "memcpy", [copy, argument.value, length], Access::aligned(align))?;
+        } else {
+            self.store(argument.value, copy, 0, access);
+        }
+        Ok(copy)
     }
 
     /// Makes a `call` or `tail_call` node, after the stores of its stack arguments.
@@ -242,11 +215,17 @@ impl Dag {
         let mut assigner = Assigner::new(convention.arguments);
         let (mut in_registers, mut on_stack) = (SmallVec::<[_; 8]>::new(), SmallVec::<[_; 4]>::new());
         for argument in site.arguments {
-            let locations = assigner.argument(self, self.ty(argument.value), argument.marks, argument.by_value)?;
-            for (part, location) in self.split(argument.value, argument.extension)?.into_iter().zip(locations) {
+            let passing = assigner.argument(self, self.ty(argument.value), argument)?;
+            let (value, by_value) = if passing.is_by_reference {
+                (self.copy_of(argument)?, None)
+            } else {
+                (argument.value, argument.by_value)
+            };
+            for (part, location) in self.pass(value, passing.ty, argument.extension)?.into_iter().zip(passing.locations)
+            {
                 match location {
                     Location::Register(register) => in_registers.push((part, register)),
-                    Location::Stack(offset) => on_stack.push((part, offset, argument.by_value)),
+                    Location::Stack(offset) => on_stack.push((part, offset, by_value)),
                 }
             }
         }
@@ -262,7 +241,7 @@ impl Dag {
         }
         if site.is_variadic && convention.vector_count_register != PhysReg::NONE {
             let group = convention.var_args.as_ref().and_then(|list| list.groups.last());
-            let count = group.map_or(0, |group| assigner.used.iter().filter(|r| group.registers.contains(r)).count());
+            let count = group.map_or(0, |group| assigner.taken(self, group.registers));
             in_registers.push((self.constant(self.legality.boolean, count as i64), convention.vector_count_register));
         }
         self.function.frame.has_calls |= op == op::CALL;
@@ -272,33 +251,47 @@ impl Dag {
 
     /// Makes a call, and gives its results.
     pub fn call(&mut self, site: &CallSite<'_>) -> Result<Parts> {
-        let registers = self.results_in_registers(site.convention, site.results)?;
-        let (call, mut registers) = (self.transfer(op::CALL, site)?, registers.into_iter());
+        let passings = self.results_in_registers(site.convention, site.results)?;
+        let call = self.transfer(op::CALL, site)?;
         let mut all: SmallVec<[Parts; 2]> = SmallVec::new();
-        for &ty in site.results {
-            let (part, count) = self.part_type(ty)?;
-            all.push(registers.by_ref().take(count).map(|register| self.result(call, register, part)).collect());
+        for passing in &passings {
+            let (part, _) = self.part_type(passing.ty)?;
+            all.push(registers(passing).map(|register| self.result(call, register, part)).collect());
         }
-        // Callees that other compilers made leave the bits above a narrow result undefined.
-        Ok(all.iter().zip(site.results).map(|(parts, &ty)| self.join(parts, ty, op::ANYEXT)).collect())
+        let extension =
+            if self.convention(site.convention).extends_results { site.result_extension } else { op::ANYEXT };
+        let results = all.iter().zip(&passings).zip(site.results);
+        Ok(results.map(|((parts, passing), &ty)| self.accept(parts, passing.ty, ty, extension)).collect())
+    }
+
+    /// The first of the target's conventions that suits the features, and passes the test.
+    pub fn find_convention(&self, test: impl Fn(&CallingConv) -> bool) -> Option<u8> {
+        let suits = |convention: &CallingConv| convention.features.passes(self.function.features) && test(convention);
+        self.description.target.conventions.iter().position(suits).map(|index| index as u8)
     }
 
     pub fn call_library(&mut self, name: &'static str, operands: &[Value], result: Ty) -> Result<Value> {
         let arguments: SmallVec<[_; 3]> = operands.iter().copied().map(Argument::plain).collect();
         let results: SmallVec<[_; 1]> = if result == Ty::VOID { smallvec![] } else { smallvec![result] };
         let callee = self.symbol(Symbol::External(name), false);
-        let site = CallSite { callee, convention: 0, arguments: &arguments, results: &results, is_variadic: false };
+        let convention = self.find_convention(|_| true).unwrap_or(0);
+        let site = CallSite {
+            callee,
+            convention,
+            arguments: &arguments,
+            results: &results,
+            result_extension: op::ANYEXT,
+            is_variadic: false,
+        };
         Ok(self.call(&site)?.first().copied().unwrap_or(Value::NONE))
     }
 
     pub fn ret(&mut self, values: &[Value], extension: Op) -> Result<()> {
         let types: SmallVec<[_; 2]> = values.iter().map(|&value| self.ty(value)).collect();
-        let registers = self.results_in_registers(self.function.frame.convention, &types)?;
-        let mut parts = Parts::new();
-        for &value in values {
-            parts.extend(self.split(value, extension)?);
+        let mut list = SmallVec::<[_; 4]>::new();
+        for (&value, passing) in values.iter().zip(self.results_in_registers(self.function.frame.convention, &types)?) {
+            list.extend(self.pass(value, passing.ty, extension)?.into_iter().zip(registers(&passing)));
         }
-        let mut list: SmallVec<[_; 2]> = parts.into_iter().zip(registers).collect();
         for index in (0..list.len()).rev() {
             if self.legality.has(op::PUSH_RESULT, self.ty(list[index].0)) {
                 let operands = [list.remove(index).0, self.scratch_slot()];
@@ -308,4 +301,11 @@ impl Dag {
         self.push_with_list(Node::new(op::RET, Ty::VOID, &[]), list.into_iter());
         Ok(())
     }
+}
+
+fn registers(passing: &Passing) -> impl Iterator<Item = PhysReg> {
+    passing
+        .locations
+        .iter()
+        .filter_map(|&location| if let Location::Register(register) = location { Some(register) } else { None })
 }

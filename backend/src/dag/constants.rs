@@ -216,12 +216,14 @@ impl Dag {
             Symbol::Constant(index) => (1, index, 0),
             Symbol::JumpTable(index) => (2, index, 0),
             Symbol::BlockAddress { function, block } => (3, function, block),
+            Symbol::Place(_) => unreachable!("only the assembler makes these"),
             Symbol::External(name) => {
                 let known = self.externals.iter().position(|&known| known == name);
                 self.externals.extend(known.is_none().then_some(name));
                 (4, known.unwrap_or(self.externals.len() - 1) as u32, 0)
             }
         };
+        let is_local = is_local || !self.legality.has(op::GOT_SYMBOL, self.pointer_type());
         self.leaf(if is_local { op::SYMBOL } else { op::GOT_SYMBOL }, self.pointer_type(), kind, [index, 0, block])
     }
 
@@ -238,9 +240,17 @@ impl Dag {
         (symbol, (addend as i32).into())
     }
 
+    pub fn names_code(&self, symbol: Value) -> bool {
+        self[symbol].flags.has(super::Flags::CODE) || matches!(self.symbol_of(symbol).0, Symbol::BlockAddress { .. })
+    }
+
     /// A `symbol` plus `offset`, if the sum is small enough that it stays within reach of any code model.
     pub fn offset_symbol(&mut self, value: Value, offset: i64) -> Option<Value> {
-        let addend = self.symbol_of(value).1.checked_add(offset).filter(|sum| sum.unsigned_abs() < 1 << 20)?;
+        let addend = self
+            .symbol_of(value)
+            .1
+            .checked_add(offset)
+            .filter(|sum| sum.unsigned_abs() < 1 << 20 && !self.names_code(value))?;
         let Node { ty, inner, words: [index, _, block], .. } = self[value];
         Some(self.leaf(op::SYMBOL, ty, inner, [index.0, addend as u32, block.0]))
     }

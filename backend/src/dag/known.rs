@@ -110,4 +110,17 @@ impl Dag {
             _ => self.leading_zeros(value, depth).max(1),
         }
     }
+
+    /// Whether an instruction computes the value at its own width, so that it is not just a view of a wider register.
+    pub fn is_made_at_its_width(&self, value: Value) -> bool {
+        let is_made = |value: Value| {
+            !self.info(self.op(value)).structural && !matches!(self.op(value), op::TRUNC | op::ATOMIC_CMP_SWAP)
+        };
+        match self.list(value) {
+            inputs if self.op(value) == op::PHI => {
+                inputs.len() <= MOST_PHI_INPUTS && inputs.iter().copied().all(is_made)
+            }
+            _ => is_made(value),
+        }
+    }
 }

@@ -38,21 +38,22 @@ pub struct Legality {
 
 impl Legality {
     pub fn new(description: &Description) -> Self {
-        let (mut types, mut classes) = (TypeSet(1 << Ty::VOID.slot() | 1 << Ty::FLAGS.slot()), [ClassId(0); 64]);
-        for &(ty, class) in description.legal_types {
-            types.0 |= 1 << ty.slot();
-            classes[ty.slot()] = class;
-        }
         let pointer = Ty::int(u32::from(description.target.pointer_bytes) * 8);
-        let integers = || types.types().filter(|ty| ty.is_integer() && !ty.is_vector());
-        let (boolean, word) = (integers().next().unwrap_or(pointer), integers().last().unwrap_or(pointer));
-        Self { features: None, types, pointer, boolean, word, classes, operations: Vec::new() }
+        let (types, classes) = (TypeSet(0), [ClassId(0); 64]);
+        Self { features: None, types, pointer, boolean: pointer, word: pointer, classes, operations: Vec::new() }
     }
 
     pub(super) fn set_features(&mut self, description: &Description, features: Features) {
         if self.features.replace(features) == Some(features) {
             return;
         }
+        self.types = TypeSet(1 << Ty::VOID.slot() | 1 << Ty::FLAGS.slot());
+        for &(ty, class) in description.legal_types {
+            self.types.0 |= u64::from(description.target.class(class).features.passes(features)) << ty.slot();
+            self.classes[ty.slot()] = class;
+        }
+        self.boolean = self.integers().next().unwrap_or(self.pointer);
+        self.word = self.integers().last().unwrap_or(self.pointer);
         self.operations.clear();
         self.operations.resize(description.ops.len() * Ty::DECLARED.len(), TypeSet(0));
         for &Covered(op, [first, second], test) in description.covered {

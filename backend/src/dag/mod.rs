@@ -8,6 +8,7 @@
 //! A replaced node forwards to its replacement, and each user is updated when its own turn comes.
 
 mod address;
+mod assign;
 mod calls;
 mod constants;
 mod fold;
@@ -22,7 +23,8 @@ mod vectors;
 mod verify;
 
 pub use address::Address;
-pub use calls::{Argument, Assigner, CallSite, Location, Parts};
+pub use assign::{Assigner, Location, Passing};
+pub use calls::{Argument, CallSite, Parts};
 pub use constants::unsigned;
 pub use legality::{Action, Legality};
 pub use node::*;
@@ -149,6 +151,15 @@ impl Dag {
 
     pub fn ordering(&self, value: Value) -> Ordering {
         self[value].ordering
+    }
+
+    /// The number of the space that a load reads, if the description lists it, and otherwise 0.
+    pub fn address_space(&self, value: Value) -> u32 {
+        self[value].space.into()
+    }
+
+    pub fn alignment(&self, value: Value) -> u64 {
+        self[value].align.bytes()
     }
 
     pub fn is_comparison(&self, value: Value) -> bool {

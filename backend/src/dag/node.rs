@@ -54,6 +54,8 @@ impl Flags {
     pub const DISJOINT: Self = Self(1 << 3);
     pub const NNEG: Self = Self(1 << 4);
     pub const VOLATILE: Self = Self(1 << 5);
+    /// On a symbol: it names code.
+    pub const CODE: Self = Self(1 << 6);
 
     pub const fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)
@@ -74,11 +76,13 @@ pub struct Access {
     pub align: Align,
     pub volatile: bool,
     pub ordering: Ordering,
+    /// An address space that the description lists, or 0.
+    pub space: u8,
 }
 
 impl Access {
     pub fn aligned(align: Align) -> Self {
-        Self { align, volatile: false, ordering: Ordering::NotAtomic }
+        Self { align, volatile: false, ordering: Ordering::NotAtomic, space: 0 }
     }
 
     pub fn at_offset(self, offset: u64) -> Self {
@@ -102,6 +106,7 @@ pub struct Node {
     pub flags: Flags,
     pub(crate) align: Align,
     pub(crate) ordering: Ordering,
+    pub(crate) space: u8,
     pub block: u32,
     pub uses: u32,
     /// The byte offset of the IR instruction that it came from.
@@ -123,6 +128,7 @@ impl Node {
             flags: Flags::NONE,
             align: Align::ONE,
             ordering: Ordering::NotAtomic,
+            space: 0,
             block: FLOATING,
             uses: 0,
             source: 0,
@@ -140,12 +146,17 @@ impl Node {
     }
 
     pub fn access(&self) -> Access {
-        Access { align: self.align, volatile: self.flags.has(Flags::VOLATILE), ordering: self.ordering }
+        Access {
+            align: self.align,
+            volatile: self.flags.has(Flags::VOLATILE),
+            ordering: self.ordering,
+            space: self.space,
+        }
     }
 
     pub fn with_access(self, access: Access) -> Self {
         let flags = if access.volatile { Flags::VOLATILE } else { Flags::NONE };
-        Self { align: access.align, ordering: access.ordering, flags, ..self }
+        Self { align: access.align, ordering: access.ordering, space: access.space, flags, ..self }
     }
 
     pub fn with_inner(self, bits: u32) -> Self {

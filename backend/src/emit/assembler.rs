@@ -5,12 +5,13 @@
 //! over the gaps; after [`MAX_ROUNDS`], a branch stays short only if it would reach with every gap at its largest. So
 //! the cost is linear.
 
-use smallvec::SmallVec;
-
 use super::encoder::{Encoded, Fixup};
 use crate::error::{Error, Result};
 use crate::mir::{Function, Inst, Operand, UnwindStep};
-use crate::target::{Opcode, OperandCheck, OperandInfo, Properties, Range, RelocationBase, Rewrite, Target};
+use crate::target::{
+    Opcode, OperandCheck, OperandInfo, Properties, Range, Relocation, RelocationBase, RelocationId, Rewrite, Target,
+    Template,
+};
 
 const MAX_ROUNDS: usize = 12;
 
@@ -86,17 +87,23 @@ fn not_final(target: &Target, opcode: Opcode) -> Error {
     Error::new(format!("internal error: `{}` can't be encoded as it stands", target.instruction(opcode).name))
 }
 
-/// The range of a destination, and the offset from which its distance is measured.
+/// How an instruction refers to its destination.
 #[inline]
-fn measure(target: &Target, fixup: &Fixup) -> Result<(Range, u32)> {
-    if let OperandInfo::Label { range, relocation } = target.instruction(fixup.opcode).operands[fixup.index as usize] {
-        match target.relocation(relocation).base {
-            RelocationBase::Field => return Ok((range, fixup.offset)),
-            RelocationBase::InstructionEnd => return Ok((range, fixup.end)),
-            RelocationBase::Absolute => {}
-        }
+pub(super) fn reference(target: &Target, fixup: &Fixup) -> Result<(Range, RelocationId)> {
+    match target.instruction(fixup.opcode).operands[fixup.index as usize] {
+        OperandInfo::Label { range, relocation } => Ok((range, relocation)),
+        _ => Err(not_final(target, fixup.opcode)),
     }
-    Err(not_final(target, fixup.opcode))
+}
+
+/// The offset from which a destination is measured; `None` if the linker fills in its address.
+#[inline]
+fn origin(relocation: &Relocation, fixup: &Fixup) -> Option<u32> {
+    match relocation.base {
+        RelocationBase::Field => Some(fixup.offset),
+        RelocationBase::InstructionEnd => Some(fixup.end),
+        RelocationBase::Absolute => None,
+    }
 }
 
 /// How far the result of a rewrite goes, if it is one instruction that can stand for the branch `inst`.
@@ -129,13 +136,22 @@ impl Assembler {
                     return Err(not_final(target, fixup.opcode));
                 }
             };
-            let (range, origin) = measure(target, fixup)?;
+            let (range, relocation) = reference(target, fixup).map(|(range, id)| (range, target.relocation(id)))?;
+            let record = target.instruction(fixup.opcode);
+            if !record.features.passes(function.features) {
+                return Err(Error::new(format!(
+                    "this function is too large for a processor without `{}`",
+                    record.name
+                )));
+            }
+            let Some(origin) = origin(relocation, fixup) else { continue };
             let distance = i64::from(self.offset_of(place)) - i64::from(origin);
             if !range.contains(distance) {
-                let name = target.instruction(fixup.opcode).name;
+                let name = record.name;
                 return Err(Error::new(format!("this function is too large: `{name}` can't go {distance} bytes")));
             }
-            fixup.apply(&mut self.code.bytes, distance, target.big_endian);
+            let carry = (distance << 1) & (1 << relocation.signed_low_bits);
+            fixup.apply(&mut self.code.bytes, distance + carry, target.big_endian);
         }
         Ok(())
     }
@@ -148,6 +164,10 @@ impl Assembler {
     #[inline]
     pub(super) fn offset_of(&self, place: u32) -> u32 {
         self.final_offset(self.places[place as usize])
+    }
+
+    pub(super) fn place_count(&self) -> u32 {
+        self.places.len() as u32
     }
 
     pub(super) fn unwind_steps(&self) -> impl Iterator<Item = (u32, UnwindStep)> {
@@ -177,11 +197,11 @@ impl Assembler {
             for index in function.blocks[block].code.clone() {
                 let inst = function.code[index as usize];
                 let record = target.instruction(inst.opcode);
-                if record.encoding.is_empty() {
-                    self.mark(target, function, inst).map_err(|error| error.or_at(inst.source))?;
-                } else if record.has(Properties::BRANCH) && !record.shorter.is_empty() {
+                if record.is_relaxed() {
                     let branch = self.form(target, function, index, 0)?;
                     self.leave_gap(Some(branch));
+                } else if record.encoding.is_empty() {
+                    self.mark(target, function, inst).map_err(|error| error.or_at(inst.source))?;
                 } else {
                     self.stream.push(target, function, inst);
                 }
@@ -209,11 +229,13 @@ impl Assembler {
         let mut rewrites = target.instruction(inst.opcode).shorter.iter().enumerate().skip(first.into());
         let chosen = rewrites.find_map(|(at, rewrite)| Some((at, rewrite, reach_of(target, function, inst, rewrite)?)));
         if let Some((_, rewrite, _)) = chosen {
-            let holes = SmallVec::<[Operand; 4]>::from_slice(function.operands_of(inst));
-            function.instantiate(target, rewrite.result, &holes, inst.source, |shorter| inst = shorter);
+            inst = function.rewritten(target, rewrite.result, inst)[0];
         }
         let (start, first_fixup) = (self.forms.bytes.len() as u32, self.forms.fixups.len());
-        self.forms.push(target, function, inst);
+        match target.instruction(inst.opcode).expansion {
+            Some(template) => self.long_form(target, function, template, inst)?,
+            None => self.forms.push(target, function, inst),
+        }
         let mut branch = Branch {
             index,
             inst,
@@ -226,10 +248,29 @@ impl Assembler {
         };
         for fixup in &self.forms.fixups[first_fixup..] {
             if let Some(place) = place_of(function, fixup.operand) {
-                (branch.destination, branch.origin) = (place, measure(target, fixup)?.1 - start);
+                let origin = origin(target.relocation(reference(target, fixup)?.1), fixup);
+                (branch.destination, branch.origin) = (place, origin.unwrap_or(start) - start);
             }
         }
         Ok(branch)
+    }
+
+    /// Encodes what a pseudo-instruction stands for. It may branch over the rest to a label at its end.
+    fn long_form(&mut self, target: &Target, function: &mut Function, template: Template, inst: Inst) -> Result<()> {
+        let (own_label, first_fixup) = (Operand::Label(function.label_count), self.forms.fixups.len());
+        let labels = function.label_count;
+        for part in function.rewritten(target, template, inst) {
+            self.forms.push(target, function, part);
+        }
+        function.label_count = labels;
+        let Encoded { bytes, fixups } = &mut self.forms;
+        for fixup in fixups.extract_if(first_fixup.., |fixup| fixup.operand == own_label) {
+            let from = origin(target.relocation(reference(target, &fixup)?.1), &fixup)
+                .ok_or_else(|| not_final(target, inst.opcode))?;
+            let distance = bytes.len() as i64 - i64::from(from);
+            fixup.apply(bytes, distance, target.big_endian);
+        }
+        Ok(())
     }
 
     fn relax(&mut self, target: &Target, function: &mut Function) -> Result<()> {

@@ -2,11 +2,11 @@
 
 use object::elf;
 
-use super::FunctionCode;
 use super::contents::{Contents, Datum, Writer};
 use super::names::{Label, can_be_quoted, write_addend, write_number, write_symbol};
 use super::sections::SectionId;
 use super::symbols::{self, Kind, complain};
+use super::{FunctionCode, attributes};
 use crate::error::Result;
 use crate::ir::{GlobalId, SymbolKind, Visibility};
 
@@ -27,7 +27,11 @@ pub(super) fn write(contents: &Contents) -> Result<Vec<u8>> {
     if let Some(name) = &module.source_filename {
         text.put("\t.file\t").string(name).put("\n");
     }
+    attributes::print(&mut text.out, contents.emitter.target, contents.features());
     contents.write(&mut text)?;
+    for name in contents.startup_routines() {
+        text.put("\t.globl\t").put(name).put("\n");
+    }
     for (id, symbol) in contents.namespace.symbols() {
         if let Some(variable) = symbols::as_common(symbol) {
             text.declare(id);
@@ -201,16 +205,15 @@ impl<'a> Writer<'a> for Text<'_, 'a> {
     }
 
     fn datum(&mut self, datum: Datum<'a>) {
+        let relocation = datum.relocation.map(|id| self.contents.emitter.target.relocation(id));
+        let (prefix, suffix) = relocation.map_or(("", ""), |relocation| (relocation.prefix, relocation.suffix));
         // These mean the same size on every target, unlike `.word`.
-        self.put("\t.");
-        if datum.size > 1 {
-            self.number(datum.size.into());
-        }
-        self.put("byte\t").label(datum.target);
+        self.put(["\t.byte\t", "\t.short\t", "\t.long\t", "\t.quad\t"][datum.size.ilog2() as usize]);
+        self.put(prefix).label(datum.target);
         if let Some(minus) = datum.minus {
             self.put("-").label(minus);
         }
         write_addend(&mut self.out, datum.addend);
-        self.put("\n");
+        self.put(suffix).put("\n");
     }
 }

@@ -4,12 +4,12 @@ use foldhash::HashSet;
 use object::elf;
 
 use super::names::Label;
-use super::sections::{SectionId, Sections};
+use super::sections::{Section, SectionId, Sections};
 use super::symbols::{self, Kind, Namespace, complain};
 use super::{Emitter, FunctionCode};
 use crate::error::{Error, Result};
 use crate::ir::{Address, Chunk, GlobalId, Initializer, SymbolKind};
-use crate::target::{RelocationBase, RelocationId};
+use crate::target::{Features, RelocationBase, RelocationId};
 
 /// `size` bytes that hold `target - minus + addend`.
 #[derive(Clone, Copy)]
@@ -150,7 +150,12 @@ impl<'a> Contents<'a> {
 
     fn plan_structors(&mut self) -> Result<()> {
         let (module, size) = (self.emitter.module, self.emitter.target.pointer_bytes.into());
-        for (base, list) in [(".init_array", &module.constructors), (".fini_array", &module.destructors)] {
+        let bases = if self.emitter.target.object.startup.len() > 2 {
+            [".ctors", ".dtors"]
+        } else {
+            [".init_array", ".fini_array"]
+        };
+        for (base, list) in bases.into_iter().zip([&module.constructors, &module.destructors]) {
             for structor in list {
                 let associated = structor.associated.map(|id| &module[id]);
                 // Whoever defines the symbol has the entry too.
@@ -180,6 +185,28 @@ impl<'a> Contents<'a> {
             return Err(complain(symbol, complaint));
         }
         Ok(())
+    }
+
+    pub fn features(&self) -> Features {
+        Features(self.functions.iter().fold(self.emitter.features.0, |all, code| all | code.features.0))
+    }
+
+    /// The routines of the start-up code that the module's data needs.
+    pub fn startup_routines(&self) -> impl Iterator<Item = &'static str> {
+        let object = &self.emitter.target.object;
+        let is_data = |section: &&Section| {
+            !section.has(elf::SHF_EXECINSTR)
+                && !object.address_spaces.iter().any(|space| section.name.starts_with(space.section.as_bytes()))
+        };
+        let has = move |zeroed: bool| self.sections.list.iter().filter(is_data).any(|it| it.is_zeroed() == zeroed);
+        let module = self.emitter.module;
+        let needs = [
+            has(false),
+            has(true) || module.symbols.iter().any(|it| symbols::as_common(it).is_some()),
+            !module.constructors.is_empty(),
+            !module.destructors.is_empty(),
+        ];
+        object.startup.iter().zip(needs).filter_map(|(&name, is_needed)| is_needed.then_some(name))
     }
 
     /// The size that an alias states, if it is not that of a function.
@@ -227,8 +254,8 @@ impl<'a> Contents<'a> {
                     writer.end(id);
                 }
                 Item::Structor(id) => {
-                    let relocation = Some(self.relocation(id, size as u8, RelocationBase::Absolute)?);
                     let target = Label::Global(id);
+                    let relocation = Some(self.relocation(id, target, size as u8, RelocationBase::Absolute)?);
                     writer.datum(Datum { size: size as u8, target, minus: None, addend: 0, relocation });
                 }
             }
@@ -236,8 +263,10 @@ impl<'a> Contents<'a> {
         Ok(())
     }
 
-    fn relocation(&self, user: GlobalId, size: u8, base: RelocationBase) -> Result<RelocationId> {
-        self.emitter.data_relocation(size, base).ok_or_else(|| {
+    fn relocation(&self, user: GlobalId, to: Label, size: u8, base: RelocationBase) -> Result<RelocationId> {
+        let module = self.emitter.module;
+        let is_data = matches!(to, Label::Global(id) if symbols::kind(module, &module[id]) == Kind::Object);
+        self.emitter.target.data_relocation(size, base, !is_data).ok_or_else(|| {
             let what = if base == RelocationBase::Absolute { "an address" } else { "a distance" };
             let complaint = format!("needs {what} in {size} bytes, for which the target has no relocation");
             complain(&self.emitter.module[user], complaint)
@@ -246,7 +275,7 @@ impl<'a> Contents<'a> {
 
     fn write_jump_table(&self, writer: &mut impl Writer<'a>, code: &FunctionCode, index: u32) -> Result<()> {
         let table = Label::JumpTable { function: code.id, index };
-        let relocation = Some(self.relocation(code.id, 4, RelocationBase::Field)?);
+        let relocation = Some(self.relocation(code.id, table, 4, RelocationBase::Field)?);
         writer.define(table);
         for &block in &code.jump_tables[index as usize] {
             let target = Label::Place { function: code.id, index: block };
@@ -269,8 +298,10 @@ impl<'a> Contents<'a> {
                 Chunk::Relocation(crate::ir::Relocation { size, target, minus, addend }) => {
                     let (target, minus) = (label_of(target), minus.map(label_of));
                     let relocation = match minus.map(|minus| self.home(minus)) {
-                        None => Some(self.relocation(id, size, RelocationBase::Absolute)?),
-                        Some(Some(home)) if home == here => Some(self.relocation(id, size, RelocationBase::Field)?),
+                        None => Some(self.relocation(id, target, size, RelocationBase::Absolute)?),
+                        Some(Some(home)) if home == here => {
+                            Some(self.relocation(id, target, size, RelocationBase::Field)?)
+                        }
                         Some(Some(home)) if self.home(target) == Some(home) && self.sections[home].entry_size == 0 => {
                             None
                         }

@@ -13,7 +13,7 @@ use super::encoder::in_order;
 use super::names::Label;
 use super::sections::SectionId;
 use super::symbols::{self, Kind};
-use super::{FunctionCode, MAX_OBJECT_BYTES, unwind};
+use super::{FunctionCode, MAX_OBJECT_BYTES, attributes, unwind};
 use crate::error::{Error, Result};
 use crate::ir::{GlobalId, Linkage, MAX_TYPE_SIZE, SymbolKind, Visibility};
 use crate::target::RelocationId;
@@ -52,17 +52,29 @@ struct Layout<'c, 'a> {
 }
 
 pub(super) fn write(contents: &Contents) -> Result<Vec<u8>> {
+    let name = format!(".{}.attributes", contents.emitter.target.object.vendor);
     let mut layout = Layout::new(contents)?;
     contents.write(&mut layout)?;
     layout.add_unwind_table()?;
     layout.add_symbols();
+    for name in contents.startup_routines() {
+        let anchor = layout.anchor(Label::External(name));
+        layout.symbol(anchor);
+    }
     layout.add_groups();
     for pending in std::mem::take(&mut layout.pending) {
         layout.resolve(&pending)?;
     }
     let header = SectionHeader { sh_type: elf::SHT_PROGBITS, sh_addralign: 1, ..Default::default() };
     layout.file.sections.push(ElfSection::new(b".note.GNU-stack", header));
-    layout.file.write(contents.emitter.target)
+    let (target, features) = (contents.emitter.target, contents.features());
+    if !target.object.attributes.is_empty() {
+        let sh_type = elf::SectionType(attributes::SECTION_TYPE);
+        let section =
+            ElfSection::new(name.as_bytes(), SectionHeader { sh_type, sh_addralign: 1, ..Default::default() });
+        layout.file.sections.push(ElfSection { bytes: attributes::section(target, features), ..section });
+    }
+    layout.file.write(target, attributes::flags(target, features))
 }
 
 /// An upper bound for the size of each section, so that an impossible one is refused before any of it is written.
@@ -326,6 +338,11 @@ impl<'a> Writer<'a> for Layout<'_, 'a> {
         for &(offset, reference) in &code.references {
             let anchor = self.anchor(Label::of(reference.symbol, code.id, &code.constants));
             self.relocate(start + u64::from(offset), anchor, reference.addend, Some(reference.relocation));
+            let relocation = self.contents.emitter.target.relocation(reference.relocation);
+            if relocation.companion.is_some() {
+                let anchor = self.anchor_within(code.id, offset, offset);
+                self.relocate(start + u64::from(offset) + u64::from(relocation.bytes), anchor, 0, relocation.companion);
+            }
         }
     }
 

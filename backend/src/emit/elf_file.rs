@@ -109,7 +109,7 @@ impl<'a> ElfFile<'a> {
         self.symbols.len() as u32 - 1
     }
 
-    pub fn write(&self, target: &Target) -> Result<Vec<u8>> {
+    pub fn write(&self, target: &Target, flags: u32) -> Result<Vec<u8>> {
         let endian = if target.big_endian { Endianness::Big } else { Endianness::Little };
         let encoder = Encoder::new(endian, target.pointer_bytes == 8, elf::Machine(target.elf_machine));
         let stored = self.sections.iter().map(|section| 160 + section.bytes.len() + 24 * section.relocations.len());
@@ -157,7 +157,7 @@ impl<'a> ElfFile<'a> {
             });
         }
         self.write_symbols(&mut out, &locals, &globals, first_section);
-        self.write_headers(out, target, symbol_table + 1)
+        self.write_headers(out, target, flags, symbol_table + 1)
     }
 
     fn write_symbols(&self, out: &mut Output, locals: &[usize], globals: &[usize], first_section: u32) {
@@ -194,13 +194,14 @@ impl<'a> ElfFile<'a> {
         }
     }
 
-    fn write_headers(&self, mut out: Output, target: &Target, name_table: u32) -> Result<Vec<u8>> {
+    fn write_headers(&self, mut out: Output, target: &Target, flags: u32, name_table: u32) -> Result<Vec<u8>> {
         let uses_gnu_extensions = self.symbols.iter().any(|symbol| symbol.kind == elf::STT_GNU_IFUNC)
             || self.sections.iter().any(|section| section.header.sh_flags.0 & elf::SHF_GNU_RETAIN.0 != 0);
         let header = FileHeader {
             os_abi: if uses_gnu_extensions { elf::ELFOSABI_GNU } else { elf::ELFOSABI_NONE },
             e_type: elf::ET_REL,
             e_machine: elf::Machine(target.elf_machine),
+            e_flags: elf::FileFlags(flags),
             ..Default::default()
         };
         let (e_shoff, section_num) = (out.align(), out.headers.len() as u32 + 1);

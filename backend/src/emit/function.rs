@@ -2,18 +2,19 @@
 
 use smallvec::SmallVec;
 
-use super::assembler::place_of;
+use super::assembler::{place_of, reference};
 use super::names::{Label, write_number};
 use super::{Assembler, Emitter, Format, Printer, unwind};
 use crate::error::{Error, Result};
 use crate::ir::{self, BlockAddressId, FunctionFlags, GlobalId};
-use crate::mir::{Function, Operand, SymbolRef, UnwindStep};
-use crate::target::{Opcode, RelocationBase};
+use crate::mir::{Function, Operand, Symbol, SymbolRef, UnwindStep};
+use crate::target::{Features, Opcode, RelocationBase};
 
 /// One function's share of the output.
 #[derive(Debug)]
 pub struct FunctionCode {
     pub(super) id: GlobalId,
+    pub(super) features: Features,
     pub(super) alignment: u64,
     /// Machine code, or the assembly that follows the function's label.
     pub(super) bytes: Vec<u8>,
@@ -23,7 +24,7 @@ pub struct FunctionCode {
     pub(super) unwind_steps: Option<Vec<(u32, UnwindStep)>>,
     pub(super) constants: Vec<SmallVec<[u8; 16]>>,
     pub(super) jump_tables: Vec<Vec<u32>>,
-    /// The offset of each block, if there are jump tables.
+    /// The offset of each block and label, if there are jump tables or absolute jumps.
     pub(super) block_offsets: Vec<u32>,
     pub(super) block_addresses: Vec<(BlockAddressId, u32)>,
 }
@@ -40,12 +41,22 @@ impl Emitter<'_> {
             && unwind::relocation(self).is_some();
         let addressed = addressed_blocks(source, function)?;
         let (bytes, unwind_steps) = match self.options.format {
-            Format::Assembly => (self.print(assembler, id, function, &addressed, unwinds), None),
+            Format::Assembly => {
+                self.expand_long_branches(function);
+                (self.print(assembler, id, function, &addressed, unwinds), None)
+            }
             Format::Object => (assembler.code.bytes.clone(), unwinds.then(|| assembler.unwind_steps().collect())),
         };
         let mut references = Vec::with_capacity(function.symbols.len());
+        let mut lists_places = !function.jump_tables.is_empty();
         for fixup in &assembler.code.fixups {
-            if let Operand::Symbol(index) = fixup.operand {
+            if let Some(place) = place_of(function, fixup.operand) {
+                let relocation = reference(target, fixup)?.1;
+                if target.relocation(relocation).base == RelocationBase::Absolute {
+                    references.push((fixup.offset, SymbolRef { symbol: Symbol::Place(place), addend: 0, relocation }));
+                    lists_places = true;
+                }
+            } else if let Operand::Symbol(index) = fixup.operand {
                 let mut reference = function.symbols[index as usize];
                 if target.relocation(reference.relocation).base == RelocationBase::InstructionEnd {
                     reference.addend = reference.addend.wrapping_sub((fixup.end - fixup.offset).into());
@@ -53,9 +64,10 @@ impl Emitter<'_> {
                 references.push((fixup.offset, reference));
             }
         }
-        let listed_blocks = if function.jump_tables.is_empty() { 0 } else { function.blocks.len() as u32 };
+        let listed_blocks = if lists_places { assembler.place_count() } else { 0 };
         Ok(FunctionCode {
             id,
+            features: function.features,
             alignment: self.alignment(symbol, flags, function),
             bytes,
             references,
@@ -65,6 +77,20 @@ impl Emitter<'_> {
             block_offsets: (0..listed_blocks).map(|block| assembler.offset_of(block)).collect(),
             block_addresses: addressed.iter().map(|&(id, block)| (id, assembler.offset_of(block))).collect(),
         })
+    }
+
+    fn expand_long_branches(&self, function: &mut Function) {
+        let expansion = |opcode| self.target.instruction(opcode).expansion;
+        if function.code.iter().any(|inst| expansion(inst.opcode).is_some()) {
+            function.rewrite_code(&mut Vec::new(), |function, _, old, new| {
+                for &inst in old {
+                    match expansion(inst.opcode) {
+                        Some(template) => new.extend(function.rewritten(self.target, template, inst)),
+                        None => new.push(inst),
+                    }
+                }
+            });
+        }
     }
 
     fn alignment(&self, symbol: &ir::Symbol, flags: FunctionFlags, function: &Function) -> u64 {
@@ -97,6 +123,8 @@ impl Emitter<'_> {
 
         text.clear();
         let mut printer = Printer { target: self.target, names: &self.names, id, function, operands: &[], out: text };
+        let directives = self.target.object.directives.iter().filter(|(test, ..)| test.passes(function.features));
+        directives.clone().for_each(|(_, before, _)| printer.text(before));
         printer.text(if unwinds { "\t.cfi_startproc\n" } else { "" });
         let mut addressed = addressed.iter().peekable();
         for (index, block) in (0..).zip(&function.blocks) {
@@ -126,6 +154,7 @@ impl Emitter<'_> {
             }
         }
         printer.text(if unwinds { "\t.cfi_endproc\n" } else { "" });
+        directives.rev().for_each(|(.., after)| printer.text(after));
         text.clone()
     }
 }

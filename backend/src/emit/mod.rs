@@ -16,6 +16,7 @@
 
 mod assembler;
 mod assembly;
+mod attributes;
 mod contents;
 mod elf;
 mod elf_file;
@@ -36,7 +37,7 @@ pub use printer::Printer;
 
 use crate::error::{Error, Result};
 use crate::ir::Module;
-use crate::target::{RelocationBase, RelocationId, Target};
+use crate::target::{Features, Target};
 use contents::Contents;
 use names::Names;
 
@@ -67,6 +68,8 @@ pub struct Emitter<'a> {
     module: &'a Module<'a>,
     options: Options,
     names: Names<'a>,
+    /// Those of the module as a whole, apart from its functions.
+    pub features: Features,
 }
 
 impl<'a> Emitter<'a> {
@@ -74,7 +77,13 @@ impl<'a> Emitter<'a> {
         if !module.asm.trim_ascii().is_empty() {
             return Err(Error::new("module-level assembly (`module asm`) is not supported"));
         }
-        Ok(Self { target, module, options, names: Names::new(module, target.syntax.register_prefix) })
+        Ok(Self {
+            target,
+            module,
+            options,
+            names: Names::new(module, target.syntax.register_prefix),
+            features: Features(0),
+        })
     }
 
     /// The whole output, given the code of every function that the module defines.
@@ -84,13 +93,6 @@ impl<'a> Emitter<'a> {
             Format::Assembly => assembly::write(&contents),
             Format::Object => elf::write(&contents),
         }
-    }
-
-    /// The relocation for data of this size.
-    fn data_relocation(&self, bytes: u8, base: RelocationBase) -> Option<RelocationId> {
-        let mut relocations = self.target.relocations.iter();
-        let index = relocations.position(|found| found.for_data && found.bytes == bytes && found.base == base)?;
-        Some(RelocationId(index as u16))
     }
 }
 

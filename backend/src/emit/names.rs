@@ -38,6 +38,7 @@ impl<'a> Label<'a> {
             Symbol::External(name) => Self::External(name),
             Symbol::Constant(index) => Self::Constant(&constants[index as usize]),
             Symbol::JumpTable(index) => Self::JumpTable { function, index },
+            Symbol::Place(index) => Self::Place { function, index },
             Symbol::BlockAddress { block, .. } => Self::BlockAddress(block),
         }
     }

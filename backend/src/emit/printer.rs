@@ -67,6 +67,9 @@ impl Printer<'_> {
             match *piece {
                 AsmPiece::Text(text) => self.text(text),
                 AsmPiece::Operand(index) => self.print(index.into()),
+                AsmPiece::Named(index, names) => {
+                    self.text(self.number(index.into()).and_then(|number| names.get(number as usize)).unwrap_or(&"?"));
+                }
                 AsmPiece::Custom(print, index) => print(self, index.into()),
             }
         }

@@ -159,9 +159,10 @@ impl<'a> Sections<'a> {
         self.add(Section::constants(size))
     }
 
-    /// `base` is `.init_array` or `.fini_array`.
+    /// `base` is `.init_array` or `.fini_array`, or else `.ctors` or `.dtors`, which run backwards.
     pub fn for_structor(&mut self, base: &str, priority: u32, associated: Option<&Symbol>) -> Result<SectionId> {
-        let name = if priority == 65_535 { base.into() } else { format!("{base}.{priority:05}") };
+        let rank = if base.ends_with("_array") { priority } else { 65_535u32.saturating_sub(priority) };
+        let name = if priority == 65_535 { base.into() } else { format!("{base}.{rank:05}") };
         let group = associated.map_or(Ok(None), |symbol| self.group(symbol))?;
         Ok(self.add(Section::named(name.as_bytes(), group)))
     }
@@ -176,6 +177,15 @@ impl<'a> Sections<'a> {
         let is_constant = variable.is_constant && !variable.externally_initialized;
         let is_zero = data.is_zero();
         let base = match () {
+            _ if let Some(space) = self.emitter.target.address_space(symbol.address_space) => match space.section {
+                "" => {
+                    return Err(complain(
+                        symbol,
+                        format!("is in address space {}, which is not supported", space.number),
+                    ));
+                }
+                section => section,
+            },
             _ if symbol.thread_local.is_some() => [".tdata", ".tbss"][usize::from(is_zero)],
             _ if !is_constant => [".data", ".bss"][usize::from(is_zero)],
             _ if is_zero && variable.size >= LARGE_ZERO_CONSTANT && symbol.section.is_none() => ".bss",

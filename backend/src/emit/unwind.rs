@@ -15,7 +15,7 @@ use crate::target::{PhysReg, RelocationBase, RelocationId, Target};
 
 /// How a table refers to its function. A target without this relocation has no tables.
 pub(super) fn relocation(emitter: &Emitter) -> Option<RelocationId> {
-    emitter.data_relocation(4, RelocationBase::Field)
+    emitter.target.data_relocation(4, RelocationBase::Field, true)
 }
 
 pub(super) fn print(out: &mut Vec<u8>, target: &Target, step: UnwindStep) {

@@ -1,9 +1,8 @@
 //! Writes prologues and epilogues, with an unwind step after each instruction that changes how to unwind.
 
 use super::plan::{Plan, Stored};
-use super::too_large;
 use crate::mir::{Function, Inst, Operand, UnwindStep};
-use crate::target::{Opcode, OperandInfo, PhysReg, Target, Template};
+use crate::target::{CallingConv, Opcode, PhysReg, Target, Template};
 use crate::{Error, Result};
 use smallvec::SmallVec;
 
@@ -30,34 +29,39 @@ impl<'a> Writer<'a> {
     pub fn prologue(mut self) -> Result<Code> {
         let (target, plan) = (self.target, self.plan);
         let info = &target.frame;
-        let stack_pointer = self.pointer(info.stack_pointer);
+        self.write(self.convention().enter, &[]);
         for &(register, depth) in &plan.pushed {
-            self.write(info.push, &[self.pointer(register)]);
+            self.write(info.push, &[Operand::physical(info.push_class, register)]);
             if plan.frame_pointer_depth.is_none_or(|pointer_depth| depth <= pointer_depth) {
                 self.unwind(UnwindStep::FrameAddressOffset(depth));
             }
             self.unwind(UnwindStep::Saved(register, -depth));
             if plan.frame_pointer_depth == Some(depth) {
-                self.offset(info.frame_pointer, info.stack_pointer, 0);
-                self.unwind(UnwindStep::FrameAddress(info.frame_pointer, depth));
+                self.set_frame_pointer(depth, depth);
             }
+        }
+        if info.push.is_empty() {
+            let depth = plan.pushed_depth + plan.first_adjustment;
+            self.add(info.stack_pointer, -plan.first_adjustment);
+            self.unwind(UnwindStep::FrameAddressOffset(depth));
+            self.store_registers();
+            plan.frame_pointer_depth.into_iter().for_each(|own| self.set_frame_pointer(own, depth));
+        }
+        if plan.copies_stack_pointer {
+            self.offset(info.stack_pointer_copy, info.stack_pointer, 0);
         }
         if plan.adjustment != 0 {
-            match self.scratch_register(&[]) {
-                Some(scratch) => self.write(info.push, &[scratch]),
-                None => self.write(info.add_immediate, &[stack_pointer, Operand::Immediate(-plan.adjustment)]),
-            }
+            self.move_stack_pointer(-plan.adjustment, &[]);
             if plan.frame_pointer_depth.is_none() {
-                self.unwind(UnwindStep::FrameAddressOffset(plan.pushed_depth + plan.adjustment));
+                self.unwind(UnwindStep::FrameAddressOffset(plan.stack_pointer_depth()));
             }
         }
-        for &Stored { register, class, slot, depth } in &plan.stored {
-            self.write(target.class(class).spill, &[Operand::physical(class, register), Operand::Slot(slot)]);
-            self.unwind(UnwindStep::Saved(register, -depth));
+        if !info.push.is_empty() {
+            self.store_registers();
         }
         if let Some(alignment) = plan.realignment {
             let mask = self.function.immediate(-i64::from(alignment));
-            self.write(info.and_immediate, &[stack_pointer, mask]);
+            self.write(info.and_immediate, &[self.pointer(info.stack_pointer), mask]);
         }
         if self.function.frame.has_base_pointer(target) {
             self.offset(info.base_pointer, info.stack_pointer, 0);
@@ -65,7 +69,7 @@ impl<'a> Writer<'a> {
         self.finish()
     }
 
-    /// The code that goes before `exit`.
+    /// The code that takes the place of `exit`.
     pub fn epilogue(mut self, exit: Inst) -> Result<Code> {
         let (target, plan) = (self.target, self.plan);
         let info = &target.frame;
@@ -75,29 +79,35 @@ impl<'a> Writer<'a> {
         if restored.any(|register| inputs.iter().any(|&input| target.overlap(input, register))) {
             return Err(Error::at(exit.source, "a result or a tail call's argument is in a callee-saved register"));
         }
-        for &Stored { register, class, slot, .. } in &plan.stored {
-            self.write(target.class(class).reload, &[Operand::physical(class, register), Operand::Slot(slot)]);
-            self.unwind(UnwindStep::Restored(register));
+        if !info.push.is_empty() {
+            self.reload_registers();
+            self.forget_stores();
         }
+        let (depth, is_dynamic) = (plan.pushed_depth + plan.first_adjustment, self.function.frame.has_dynamic_size);
         match plan.frame_pointer_depth {
-            Some(depth) if self.function.frame.has_dynamic_size || plan.realignment.is_some() => {
-                self.offset(info.stack_pointer, info.frame_pointer, depth - plan.pushed_depth);
+            Some(own) if is_dynamic || plan.realignment.is_some() => {
+                self.offset(info.stack_pointer, info.frame_pointer, own - depth);
             }
-            _ if plan.adjustment == 0 => {}
+            _ if plan.adjustment == 0 && !is_dynamic => {}
             pointer_depth => {
-                let holes = [self.pointer(info.stack_pointer), Operand::Immediate(plan.adjustment)];
-                match self.scratch_register(&inputs) {
-                    Some(scratch) => self.write(info.pop, &[scratch]),
-                    None => self.write(info.add_immediate, &holes),
-                }
+                self.move_stack_pointer(plan.adjustment, &inputs);
                 if pointer_depth.is_none() {
-                    self.unwind(UnwindStep::FrameAddressOffset(plan.pushed_depth));
+                    self.unwind(UnwindStep::FrameAddressOffset(depth));
                 }
             }
+        }
+        if info.push.is_empty() {
+            if plan.frame_pointer_depth.is_some() {
+                self.unwind(UnwindStep::FrameAddress(info.stack_pointer, depth));
+            }
+            self.reload_registers();
+            self.add(info.stack_pointer, plan.first_adjustment);
+            self.unwind(UnwindStep::FrameAddressOffset(plan.pushed_depth));
+            self.forget_stores();
         }
         for &(register, depth) in plan.pushed.iter().rev() {
-            self.write(info.pop, &[self.pointer(register)]);
-            let left = depth - i32::from(target.pointer_bytes);
+            self.write(info.pop, &[Operand::physical(info.push_class, register)]);
+            let left = depth - i32::from(target.class(info.push_class).bytes);
             if plan.frame_pointer_depth == Some(depth) {
                 self.unwind(UnwindStep::FrameAddress(info.stack_pointer, left));
             } else if plan.frame_pointer_depth.is_none_or(|pointer_depth| depth < pointer_depth) {
@@ -107,7 +117,57 @@ impl<'a> Writer<'a> {
                 self.unwind(UnwindStep::Restored(register));
             }
         }
+        match self.convention().leave {
+            [] => self.code.push(exit),
+            leave => self.write(leave, &[]),
+        }
         self.finish()
+    }
+
+    fn convention(&self) -> &'static CallingConv {
+        &self.target.conventions[usize::from(self.function.frame.convention)]
+    }
+
+    fn set_frame_pointer(&mut self, own_depth: i32, stack_depth: i32) {
+        let info = &self.target.frame;
+        self.offset(info.frame_pointer, info.stack_pointer, stack_depth - own_depth);
+        self.unwind(UnwindStep::FrameAddress(info.frame_pointer, own_depth));
+    }
+
+    /// The lowest goes first and comes back last, with no unwind step between, so that `Fuse` rules can join them.
+    fn store_registers(&mut self) {
+        for &Stored { register, class, slot, .. } in self.plan.stored.iter().rev() {
+            self.write(self.target.class(class).spill, &[Operand::physical(class, register), Operand::Slot(slot)]);
+        }
+        self.plan.stored.iter().for_each(|stored| self.unwind(UnwindStep::Saved(stored.register, -stored.depth)));
+    }
+
+    fn reload_registers(&mut self) {
+        for &Stored { register, class, slot, .. } in &self.plan.stored {
+            self.write(self.target.class(class).reload, &[Operand::physical(class, register), Operand::Slot(slot)]);
+        }
+    }
+
+    fn forget_stores(&mut self) {
+        self.plan.stored.iter().for_each(|stored| self.unwind(UnwindStep::Restored(stored.register)));
+    }
+
+    fn move_stack_pointer(&mut self, bytes: i32, inputs: &[PhysReg]) {
+        let info = &self.target.frame;
+        if self.plan.copies_stack_pointer {
+            self.add(info.stack_pointer_copy, bytes);
+            self.offset(info.stack_pointer, info.stack_pointer_copy, 0);
+        } else if let Some(scratch) = self.scratch_register(inputs) {
+            self.write(if bytes < 0 { info.push } else { info.pop }, &[scratch]);
+        } else {
+            self.add(info.stack_pointer, bytes);
+        }
+    }
+
+    fn add(&mut self, register: PhysReg, bytes: i32) {
+        if bytes != 0 {
+            self.write(self.target.frame.add_immediate, &[self.pointer(register), Operand::Immediate(bytes)]);
+        }
     }
 
     /// A register to push or pop in place of a longer addition, if the adjustment is one pointer.
@@ -116,8 +176,7 @@ impl<'a> Writer<'a> {
         if self.plan.adjustment != i32::from(target.pointer_bytes) || target.frame.push.len() != 1 {
             return None;
         }
-        let callee_saved = target.conventions[usize::from(self.function.frame.convention)].callee_saved;
-        let kept = || callee_saved.iter().chain(inputs).chain([&target.frame.return_address]);
+        let kept = || self.convention().callee_saved.iter().chain(inputs).chain([&target.frame.return_address]);
         let mut choices = target.class(target.pointer_class).registers.iter();
         choices.find(|&&choice| !kept().any(|&kept| target.overlap(kept, choice))).map(|&choice| self.pointer(choice))
     }
@@ -127,7 +186,7 @@ impl<'a> Writer<'a> {
     }
 
     fn offset(&mut self, to: PhysReg, from: PhysReg, offset: i32) {
-        let copy = self.target.class(self.target.pointer_class).copy;
+        let copy = self.target.copy(self.target.class(self.target.pointer_class), to, from);
         let template = if offset == 0 { copy } else { self.target.frame.offset_register };
         self.write(template, &[self.pointer(to), self.pointer(from), Operand::Immediate(offset)]);
     }
@@ -143,15 +202,6 @@ impl<'a> Writer<'a> {
     fn finish(self) -> Result<Code> {
         for &inst in self.code.iter().filter(|inst| inst.opcode != Opcode::UNWIND) {
             self.plan.resolve_slots(self.target, self.function, inst)?;
-            for (&operand, info) in
-                self.function.operands_of(inst).iter().zip(self.target.instruction(inst.opcode).operands)
-            {
-                if let (Some(value), OperandInfo::Immediate(range)) = (self.function.immediate_value(operand), info)
-                    && !range.contains(value)
-                {
-                    return Err(too_large(self.target).or_at(self.source));
-                }
-            }
         }
         Ok(self.code)
     }

@@ -3,9 +3,10 @@
 //! From the canonical frame address, the stack pointer before the call, downwards:
 //!
 //! ```text
-//! return address          pushed by the call, or by the prologue of a function that calls
+//! saved arguments         of a variadic function, if they must adjoin those on the stack
+//! return address          pushed by the call, or saved by the prologue of a function that calls
 //! frame pointer           if there is one; it points here
-//! pushed registers        callee-saved registers of the pointer class
+//! pushed registers        callee-saved registers that the target can push
 //! stored registers        other callee-saved registers
 //! locals and spill slots  the most used for their size nearest to their base register
 //! outgoing arguments      at the stack pointer
@@ -17,8 +18,9 @@ mod code;
 mod plan;
 mod shrink;
 mod unwind;
+mod widen;
 
-use crate::mir::{Function, Inst};
+use crate::mir::{FlagLiveness, Function, Inst};
 use crate::target::{Properties, Target};
 use crate::{Error, Result};
 
@@ -29,6 +31,7 @@ pub struct FrameBuilder {
     shrinker: shrink::Shrinker,
     /// The unwind steps before this one are the prologue's.
     first_epilogue_step: usize,
+    flags: FlagLiveness,
     spare: Vec<Inst>,
 }
 
@@ -37,14 +40,22 @@ impl FrameBuilder {
     pub fn build(&mut self, target: &Target, function: &mut Function, optimize: bool) -> Result<()> {
         let plan = &mut self.plan;
         plan.compute(target, function)?;
-        plan.resolve_all_slots(target, function)?;
-        if plan.is_empty() {
-            return Ok(());
+        let mut is_in_range = plan.resolve_all_slots(target, function)?;
+        let convention = &target.conventions[usize::from(function.frame.convention)];
+        if !plan.is_empty() || !convention.leave.is_empty() {
+            is_in_range &=
+                self.add_prologue_and_epilogues(target, function, optimize && convention.leave.is_empty())?;
         }
+        if is_in_range { Ok(()) } else { widen::run(target, function, &mut self.flags, &mut self.spare) }
+    }
+
+    /// Says whether all their numbers are in range.
+    fn add_prologue_and_epilogues(&mut self, target: &Target, function: &mut Function, optimize: bool) -> Result<bool> {
+        let plan = &self.plan;
         let start = self.shrinker.place_prologue(target, function, plan, optimize);
         let source = function.block_code(start).first().map_or(0, |inst| inst.source);
-        let mut result = Ok(());
         let mut prologue = code::Writer::new(target, function, plan, source).prologue()?;
+        let mut result = Ok(prologue.iter().all(|&inst| function.is_in_range(target, inst)));
         prologue.extend_from_slice(&self.shrinker.delayed);
         self.first_epilogue_step = function.unwind_steps.len();
         function.rewrite_code(&mut self.spare, |function, block, old, new| {
@@ -58,10 +69,13 @@ impl FrameBuilder {
                 {
                     new.extend_from_slice(body);
                     match code::Writer::new(target, function, plan, last.source).epilogue(last) {
-                        Ok(epilogue) => new.extend_from_slice(&epilogue),
+                        Ok(epilogue) => {
+                            let fits = epilogue.iter().all(|&inst| function.is_in_range(target, inst));
+                            result.iter_mut().for_each(|all_fit| *all_fit &= fits);
+                            new.extend_from_slice(&epilogue);
+                        }
                         Err(error) => result = Err(error),
                     }
-                    new.push(last);
                 }
                 _ => new.extend_from_slice(old),
             }

@@ -2,11 +2,11 @@
 
 use super::too_large;
 use crate::mir::{Function, Inst, Operand, StackKind, StackObject};
-use crate::target::{ClassId, OperandInfo, PhysReg, Properties, Target};
+use crate::target::{ClassId, OperandInfo, PhysReg, Properties, RegisterClass, Target};
 use crate::{Error, Result};
 
-/// Unwind steps hold 32-bit offsets.
-const MOST_BYTES: u64 = i32::MAX as u64;
+/// Unwind steps hold 32-bit offsets, and a pattern may add to the offset of an object.
+const MOST_BYTES: u64 = (1 << 31) - (1 << 25);
 
 /// A callee-saved register that has a slot instead of a push.
 #[derive(Clone, Copy)]
@@ -25,9 +25,13 @@ pub struct Plan {
     pub stored: Vec<Stored>,
     /// The depth of the stack pointer after the pushes.
     pub pushed_depth: i32,
+    /// On a target without pushes, how far the prologue lowers it before the stores.
+    pub first_adjustment: i32,
     /// How far the prologue lowers it from there.
     pub adjustment: i32,
     pub frame_pointer_depth: Option<i32>,
+    /// Whether objects are addressed from the target's copy of the stack pointer.
+    pub copies_stack_pointer: bool,
     /// What it is then rounded down to.
     pub realignment: Option<u32>,
     /// Whether the pushed registers stay readable below the stack pointer once they are popped.
@@ -44,7 +48,7 @@ pub struct Plan {
 
 impl Plan {
     pub fn is_empty(&self) -> bool {
-        self.pushed.is_empty() && self.stored.is_empty() && self.adjustment == 0
+        self.pushed.is_empty() && self.stored.is_empty() && self.first_adjustment + self.adjustment == 0
     }
 
     pub fn saved(&self) -> impl Iterator<Item = PhysReg> {
@@ -97,49 +101,59 @@ impl Plan {
                 self.slot_users.push(inst);
             }
         }
+        let (copy, frame) = (target.frame.stack_pointer_copy, &function.frame);
+        let has_outgoing = || frame.objects.iter().any(|object| object.kind == StackKind::Outgoing);
+        self.copies_stack_pointer =
+            copy != PhysReg::NONE && (!self.slot_users.is_empty() || frame.has_dynamic_size || has_outgoing());
+        if self.copies_stack_pointer {
+            mark(copy);
+        }
         Ok(())
     }
 
     /// Returns the depth of the last save.
     fn choose_saves(&mut self, target: &Target, function: &mut Function) -> u64 {
-        let (info, frame) = (&target.frame, &mut function.frame);
+        let (info, features, frame) = (&target.frame, function.features, &mut function.frame);
         self.pushed.clear();
         self.stored.clear();
-        let mut depth = info.return_address_bytes as i32;
-        let mut push = |register| {
-            depth += i32::from(target.pointer_bytes);
-            self.pushed.push((register, depth));
-            depth
-        };
+        let saved_arguments = frame.objects.iter().find(|object| object.kind == StackKind::SavedArguments);
+        let top = saved_arguments.map_or(0, |object| object.bytes.next_multiple_of(info.stack_alignment.into()) as i32);
         let has_frame_pointer = frame.has_frame_pointer(target);
-        if info.return_address_bytes == 0 && (frame.has_calls || has_frame_pointer) {
-            push(info.return_address);
-        }
-        self.frame_pointer_depth = has_frame_pointer.then(|| push(info.frame_pointer));
-        for &register in target.conventions[usize::from(frame.convention)].callee_saved {
-            if !target.register(register).units.iter().any(|&unit| self.is_written[usize::from(unit)])
-                || register == info.stack_pointer
-                || register == info.frame_pointer && has_frame_pointer
-            {
-                continue;
-            }
-            let holders = (0..=u8::MAX).zip(target.classes).filter(|(_, class)| class.registers.contains(&register));
-            match holders.max_by_key(|(_, class)| class.bytes) {
-                Some((class, _)) if !target.class(target.pointer_class).registers.contains(&register) => {
-                    self.stored.push(Stored { register, class: ClassId(class), slot: 0, depth: 0 });
-                }
-                _ => drop(push(register)),
+        let saves_link = info.return_address_bytes == 0 && (frame.has_calls || has_frame_pointer);
+        let special = [(saves_link, info.return_address), (has_frame_pointer, info.frame_pointer)];
+        let is_changed = |&register: &PhysReg| {
+            target.register(register).units.iter().any(|&unit| self.is_written[usize::from(unit)])
+                && register != info.stack_pointer
+                && !special.contains(&(true, register))
+        };
+        let changed = target.conventions[usize::from(frame.convention)].callee_saved.iter().copied().filter(is_changed);
+        let mut depth = info.return_address_bytes as i32;
+        for register in
+            special.into_iter().filter_map(|(is_saved, register)| is_saved.then_some(register)).chain(changed)
+        {
+            let holds = |class: &RegisterClass| class.registers.contains(&register) && class.features.passes(features);
+            let holders = (0..=u8::MAX).zip(target.classes).filter(|(_, class)| holds(class));
+            let class = holders.max_by_key(|(_, class)| class.bytes).map(|(class, _)| ClassId(class));
+            if !info.push.is_empty() && (class.is_none() || holds(target.class(info.push_class))) {
+                depth += i32::from(target.class(info.push_class).bytes);
+                self.pushed.push((register, depth));
+            } else {
+                self.stored.push(Stored { register, class: class.unwrap_or(target.pointer_class), slot: 0, depth: 0 });
             }
         }
         self.pushed_depth = depth;
         self.pushes_outlast_pops = !frame.forbids_red_zone && depth as u32 <= info.red_zone;
-        let mut depth = depth as u64;
+        let mut depth = (depth + top) as u64;
         for stored in &mut self.stored {
-            let bytes = target.class(stored.class).bytes;
+            // Unwind tables count in pointers.
+            let bytes = target.class(stored.class).bytes.max(target.pointer_bytes);
             let alignment = u32::from(bytes).min(info.stack_alignment);
             depth = (depth + u64::from(bytes)).next_multiple_of(alignment.into());
             (stored.slot, stored.depth) = (frame.add(StackKind::Spill, bytes.into(), alignment), depth as i32);
         }
+        let places = self.pushed.iter().copied().chain(self.stored.iter().map(|it| (it.register, it.depth)));
+        let own = places.filter(|_| has_frame_pointer).find(|&(register, _)| register == info.frame_pointer);
+        self.frame_pointer_depth = own.map(|(_, depth)| if info.frame_pointer_at_top { top } else { depth });
         depth
     }
 
@@ -154,6 +168,9 @@ impl Plan {
         let outgoing = of_kind(StackKind::Outgoing).map(|object| object.bytes).max().unwrap_or(0);
         let outgoing = if frame.has_dynamic_size { outgoing.next_multiple_of(stack_alignment) } else { outgoing };
         self.realignment = frame.objects.iter().map(|it| it.alignment).max().filter(|_| frame.is_realigned(target));
+        let most_alignment = self.realignment.unwrap_or(info.stack_alignment);
+        // Where offsets are mostly unsigned, the stack pointer is the better base.
+        let prefers_frame_pointer = frame.has_dynamic_size || !info.push.is_empty();
 
         let is_local = |(slot, (object, mentions)): (u32, (&StackObject, &u32))| {
             (*mentions != 0 && matches!(object.kind, StackKind::Local | StackKind::Spill)).then_some(slot)
@@ -170,9 +187,9 @@ impl Plan {
         let base = if frame.has_base_pointer(target) { info.base_pointer } else { info.stack_pointer };
         for &slot in &self.locals {
             let StackObject { bytes, alignment, .. } = frame.objects[slot as usize];
-            let alignment = u64::from(alignment.max(1));
+            let alignment = u64::from(alignment.clamp(1, most_alignment));
             self.addresses[slot as usize] = match self.frame_pointer_depth {
-                Some(pointer_depth) if self.realignment.is_none() => {
+                Some(pointer_depth) if self.realignment.is_none() && prefers_frame_pointer => {
                     depth = (depth + bytes).next_multiple_of(alignment);
                     (info.frame_pointer, i64::from(pointer_depth) - depth as i64)
                 }
@@ -189,12 +206,18 @@ impl Plan {
         if !is_leaf || total > pushed_depth {
             total = total.next_multiple_of(stack_alignment);
         }
-        if total > MOST_BYTES {
+        if total > MOST_BYTES.min(u64::MAX >> (64 - 8 * target.pointer_bytes)) {
             return Err(too_large(target));
         }
         let red_zone = if is_leaf && !frame.forbids_red_zone { info.red_zone } else { 0 };
         let in_red_zone = (total - pushed_depth).min(red_zone.into());
-        self.adjustment = (total - pushed_depth - in_red_zone) as i32;
+        let all = total - pushed_depth - in_red_zone;
+        let first = match () {
+            _ if !info.push.is_empty() => 0,
+            _ if all <= info.save_reach.into() => all,
+            _ => (saves_depth - pushed_depth).next_multiple_of(stack_alignment),
+        };
+        (self.first_adjustment, self.adjustment) = (first as i32, (all - first) as i32);
         for &slot in &self.locals {
             let (base, offset) = &mut self.addresses[slot as usize];
             if *base == info.stack_pointer {
@@ -202,31 +225,53 @@ impl Plan {
             }
         }
 
-        let (base, base_depth) = self.frame_address(target);
+        let (base, base_depth) = match self.realignment.is_some() || prefers_frame_pointer {
+            true => self.frame_address(target),
+            false => (info.stack_pointer, self.stack_pointer_depth()),
+        };
         for (address, object) in self.addresses.iter_mut().zip(&frame.objects) {
-            if object.kind == StackKind::Incoming {
-                *address = (base, base_depth.into());
+            match object.kind {
+                StackKind::Incoming => *address = (base, base_depth.into()),
+                StackKind::SavedArguments => *address = (base, i64::from(base_depth) - object.bytes as i64),
+                _ => {}
             }
         }
+        let (base, base_depth) = if info.push.is_empty() {
+            (info.stack_pointer, self.pushed_depth + self.first_adjustment)
+        } else {
+            (base, base_depth)
+        };
         for stored in &self.stored {
             self.addresses[stored.slot as usize] = (base, (base_depth - stored.depth).into());
         }
+        for (base, offset) in self.addresses.iter_mut().filter(|(base, _)| *base == info.stack_pointer) {
+            *offset += i64::from(info.stack_bias);
+            *base = if self.copies_stack_pointer { info.stack_pointer_copy } else { *base };
+        }
         Ok(())
+    }
+
+    pub fn stack_pointer_depth(&self) -> i32 {
+        self.pushed_depth + self.first_adjustment + self.adjustment
     }
 
     /// The register and offset that give the canonical frame address between the prologue and an epilogue.
     pub fn frame_address(&self, target: &Target) -> (PhysReg, i32) {
         match self.frame_pointer_depth {
             Some(depth) => (target.frame.frame_pointer, depth),
-            None => (target.frame.stack_pointer, self.pushed_depth + self.adjustment),
+            None => (target.frame.stack_pointer, self.stack_pointer_depth()),
         }
     }
 
-    pub fn resolve_all_slots(&self, target: &Target, function: &mut Function) -> Result<()> {
-        self.slot_users.iter().try_for_each(|&inst| self.resolve_slots(target, function, inst))
+    pub fn resolve_all_slots(&self, target: &Target, function: &mut Function) -> Result<bool> {
+        self.slot_users
+            .iter()
+            .try_fold(true, |all_fit, &inst| Ok(self.resolve_slots(target, function, inst)? && all_fit))
     }
 
-    pub fn resolve_slots(&self, target: &Target, function: &mut Function, inst: Inst) -> Result<()> {
+    /// Says whether the offsets are in range.
+    pub fn resolve_slots(&self, target: &Target, function: &mut Function, inst: Inst) -> Result<bool> {
+        let mut all_fit = true;
         let infos = target.instruction(inst.opcode).operands;
         for (position, index) in inst.operand_range().enumerate() {
             let Operand::Slot(slot) = function.operands[index] else { continue };
@@ -237,11 +282,11 @@ impl Plan {
                 return Err(Error::at(inst.source, "internal error: no offset follows a stack slot"));
             };
             let (base, offset) = self.addresses[slot as usize];
-            let offset = offset.checked_add(extra).filter(|&offset| range.contains(offset));
-            let offset = offset.ok_or_else(|| too_large(target).or_at(inst.source))?;
+            let offset = offset.wrapping_add(extra);
+            all_fit &= range.contains(offset);
             function.operands[index] = Operand::physical(class, base);
             function.operands[index + 1] = function.immediate(offset);
         }
-        Ok(())
+        Ok(all_fit)
     }
 }

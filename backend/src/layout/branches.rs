@@ -6,8 +6,7 @@
 use super::Exit;
 use super::lower::expand;
 use super::order::{Order, UNPLACED};
-use super::rewrites::Holes;
-use crate::mir::{Block, Function, Inst, Operand};
+use crate::mir::{Block, Function, Holes, Inst, Operand};
 use crate::target::{Features, Opcode, Properties, Target};
 
 /// How many instructions a copied tail may have, by how it ends.
@@ -95,7 +94,7 @@ impl Site<'_> {
                 if inst.opcode == Opcode::LABEL || info.has(Properties::CALL) && !info.has(Properties::RETURN) {
                     return 0;
                 }
-                size += info.expansion.map_or(1, <[_]>::len);
+                size += info.expansion.filter(|_| !info.is_relaxed()).map_or(1, <[_]>::len);
             }
             let edges = function.successors(to);
             let most = match Exit::of(self.target, function, to) {

@@ -4,9 +4,8 @@
 //! whole until the code is written out, so that no other phase sees a label or a branch inside a block.
 
 use super::rewrites;
-use crate::mir::{FlagLiveness, Function, Inst, Operand};
+use crate::mir::{FlagLiveness, FlagsRead, Function, Inst, Operand};
 use crate::target::{Opcode, RegisterClass, Target, Template};
-use smallvec::SmallVec;
 
 /// With `flags` to work in, it also unties.
 pub fn run(target: &Target, function: &mut Function, mut flags: Option<&mut FlagLiveness>, spare: &mut Vec<Inst>) {
@@ -43,20 +42,28 @@ pub fn run(target: &Target, function: &mut Function, mut flags: Option<&mut Flag
 /// Appends an instruction, or what it stands for.
 #[inline]
 pub fn expand(target: &Target, function: &mut Function, inst: Inst, code: &mut Vec<Inst>) {
-    match target.instruction(inst.opcode).expansion {
-        Some(template) => expand_template(target, function, template, inst, code),
-        None if inst.opcode != Opcode::COPY => code.push(inst),
-        None if is_idle_copy(function, inst) => {}
-        None => expand_template(target, function, moved_class(target, function, inst).copy, inst, code),
+    let info = target.instruction(inst.opcode);
+    match info.expansion {
+        Some(template) if !info.is_relaxed() => expand_template(target, function, template, inst, code),
+        _ if inst.opcode != Opcode::COPY => code.push(inst),
+        _ if is_idle_copy(function, inst) => {}
+        _ => {
+            let [to, from] = [0, 1].map(|index| function.operands_of(inst)[index].phys().unwrap_or_default());
+            expand_template(target, function, target.copy(moved_class(target, function, inst), to, from), inst, code);
+        }
     }
 }
 
 /// The recursion is as deep as the description nests pseudo-instructions.
 fn expand_template(target: &Target, function: &mut Function, template: Template, inst: Inst, code: &mut Vec<Inst>) {
-    let holes = rewrites::Holes::from_slice(function.operands_of(inst));
-    let mut parts = SmallVec::<[Inst; 8]>::new();
-    function.instantiate(target, template, &holes, inst.source, |part| parts.push(part));
-    parts.into_iter().for_each(|part| expand(target, function, part, code));
+    for part in function.rewritten(target, template, inst) {
+        match rewrites::shorter(target, function, part, FlagsRead::All) {
+            Some(shorter) => {
+                function.rewritten(target, shorter, part).into_iter().for_each(|it| expand(target, function, it, code));
+            }
+            None => expand(target, function, part, code),
+        }
+    }
 }
 
 fn is_idle_copy(function: &Function, copy: Inst) -> bool {

@@ -4,12 +4,13 @@
 //!
 //! - the blocks are in their final order, and jump tables list blocks;
 //! - every branch is explicit and in its long form, and no operand is a slot or a successor;
-//! - the only pseudo-instructions are `LABEL` and `UNWIND`.
+//! - the only pseudo-instructions are `LABEL`, `UNWIND` and the long forms of branches.
 //!
 //! A block may be empty, even the last. Its edges say where it may go, but no longer how.
 
 mod branches;
 mod flags;
+mod fuse;
 mod lower;
 mod order;
 mod rewrites;
@@ -27,7 +28,7 @@ pub enum Phase {
     /// Turns spills and reloads into instructions, and unties.
     Lower,
     Frame,
-    /// Drops repeated comparisons, and picks shorter instructions.
+    /// Drops repeated comparisons, fuses, and picks shorter instructions.
     Peephole,
     /// Orders the blocks, writes the branches, and expands pseudo-instructions.
     Order,
@@ -69,6 +70,7 @@ impl Layout {
             Phase::Frame => self.frame.build(target, function, optimize)?,
             Phase::Peephole if optimize => {
                 self.reuse.run(target, function, &mut self.flags, &mut self.spare);
+                fuse::run(target, function, &mut self.spare);
                 rewrites::shorten(target, function, &mut self.flags, &mut self.spare);
             }
             Phase::Peephole => {}

@@ -1,27 +1,27 @@
 //! Applies the description's `Shorten` and `Untie` rules. Those for branches are left to branch relaxation.
 
-use crate::mir::{FlagLiveness, FlagsRead, Function, Inst, Operand, Role};
-use crate::target::{Instruction, OperandCheck, OperandInfo, PhysReg, Properties, Rewrite, Target, Template};
-use smallvec::SmallVec;
-
-pub type Holes = SmallVec<[Operand; 8]>;
+use crate::mir::{FlagLiveness, FlagsRead, Function, Holes, Inst, Operand, Role};
+use crate::target::{Instruction, OperandInfo, PhysReg, Properties, Rewrite, Target, Template};
 
 pub fn shorten(target: &Target, function: &mut Function, flags: &mut FlagLiveness, spare: &mut Vec<Inst>) {
     flags.compute(target, function);
     function.rewrite_code(spare, |function, block, old, new| {
         for (&inst, &read) in old.iter().zip(&flags.after[function.blocks[block as usize].code.start as usize..]) {
-            let info = target.instruction(inst.opcode);
-            if !info.shorter.is_empty()
-                && !info.has(Properties::BRANCH)
-                && let Some(template) = choose(target, function, info, info.shorter, function.operands_of(inst), read)
-            {
-                let holes = Holes::from_slice(function.operands_of(inst));
-                function.instantiate(target, template, &holes, inst.source, |inst| new.push(inst));
-            } else {
-                new.push(inst);
+            match shorter(target, function, inst, read) {
+                Some(template) => new.extend(function.rewritten(target, template, inst)),
+                None => new.push(inst),
             }
         }
     });
+}
+
+#[inline]
+pub fn shorter(target: &Target, function: &Function, inst: Inst, read: FlagsRead) -> Option<Template> {
+    let info = target.instruction(inst.opcode);
+    if info.shorter.is_empty() || info.has(Properties::BRANCH) {
+        return None;
+    }
+    choose(target, function, info, info.shorter, function.operands_of(inst), read)
 }
 
 /// What does the work of both `inst` and the copy that fills its tied input.
@@ -70,22 +70,6 @@ fn choose(
     operands: &[Operand],
     read: FlagsRead,
 ) -> Option<Template> {
-    let number = |index: u8| function.immediate_value(operands[usize::from(index)]);
-    let register = |index: u8| operands[usize::from(index)].phys();
-    let passes = |check: &OperandCheck| match *check {
-        OperandCheck::Equals(index, value) => number(index) == Some(value),
-        OperandCheck::Fits(index, range) => number(index).is_some_and(|value| range.contains(value)),
-        OperandCheck::IsRegister(index, wanted) => register(index) == Some(wanted),
-        OperandCheck::InClass(index, class) => {
-            register(index).is_some_and(|it| target.class(class).registers.contains(&it))
-        }
-        OperandCheck::Same(index, other) => register(index).is_some() && register(index) == register(other),
-    };
-    let keeps_flags = |result: Template| {
-        let writes = result.iter().any(|line| target.instruction(line.opcode).has(Properties::WRITES_FLAGS));
-        read == FlagsRead::Nothing || writes == original.has(Properties::WRITES_FLAGS)
-    };
-    let fits =
-        |it: &&Rewrite| it.checks.iter().all(passes) && it.features.passes(function.features) && keeps_flags(it.result);
+    let fits = |it: &&Rewrite| it.applies(target, function, operands) && it.keeps_flags(target, original, read);
     rewrites.iter().find(fits).map(|rewrite| rewrite.result)
 }

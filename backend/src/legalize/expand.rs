@@ -14,6 +14,24 @@ impl Legalizer {
         let [a, b, c] = node.words;
         let zero = dag.constant(half, 0);
         let (low, high) = match node.op {
+            op::ADD | op::SUB | op::ADDC | op::SUBC | op::ADDE | op::SUBE if has_carries(dag) => {
+                let (a, b) = (self.halves(dag, a), self.halves(dag, b));
+                let (first, next) = if matches!(node.op, op::ADD | op::ADDC | op::ADDE) {
+                    (op::ADDC, op::ADDE)
+                } else {
+                    (op::SUBC, op::SUBE)
+                };
+                if matches!(node.op, op::ADD | op::SUB) && dag.splat_value(b.0) == Some(0) {
+                    return Some(Lowered::Halves(a.0, dag.binary(node.op, a.1, b.1)));
+                }
+                let low = if node.op == next {
+                    let before = self.piece(dag, c, 1);
+                    dag.node(next, half, &[a.0, b.0, before])
+                } else {
+                    dag.binary(first, a.0, b.0)
+                };
+                (low, dag.node(next, half, &[a.1, b.1, low]))
+            }
             op::AND | op::OR | op::XOR | op::ADD | op::SUB | op::MUL => {
                 let (a, b) = (self.halves(dag, a), self.halves(dag, b));
                 arithmetic(dag, node.op, a, b)
@@ -74,8 +92,14 @@ impl Legalizer {
     }
 
     pub(super) fn expand_operands(&self, dag: &mut Dag, node: &Node) -> Option<Value> {
-        let [a, b, _] = node.words;
+        let [a, b, c] = node.words;
         let unsigned = match node.op {
+            op::CMPC | op::CMPE => {
+                let (a, b) = (self.halves(dag, a), self.halves(dag, b));
+                let low = dag.node(node.op, Ty::FLAGS, &[a.0, b.0, c][..node.operands().len()]);
+                return Some(dag.node(op::CMPE, Ty::FLAGS, &[a.1, b.1, low]));
+            }
+            _ if let Some(chained) = compare_by_chain(dag, node) => return Some(chained),
             op::TRUNC => {
                 let low = self.piece(dag, a, 0);
                 return Some(dag.resize(op::ANYEXT, low, node.ty));
@@ -107,6 +131,29 @@ impl Legalizer {
         let (by_low, is_tied) = (dag.node(unsigned, node.ty, &[a.0, b.0]), dag.compare(op::SETEQ, a.1, b.1));
         Some(dag.select(is_tied, by_low, by_high))
     }
+}
+
+fn has_carries(dag: &Dag) -> bool {
+    dag.legality.has(op::ADDE, dag.legality.word)
+}
+
+/// A comparison as one subtraction through all the parts. A test of the sign needs only the highest.
+fn compare_by_chain(dag: &mut Dag, node: &Node) -> Option<Value> {
+    let (test, is_swapped) = match node.op {
+        op::SETEQ => (op::CHAIN_EQ, false),
+        op::SETNE => (op::CHAIN_NE, false),
+        op::SETLT | op::SETGE if dag.splat_value(node.words[1]) == Some(0) => return None,
+        op::SETLT | op::SETGT => (op::CHAIN_LT, node.op == op::SETGT),
+        op::SETGE | op::SETLE => (op::CHAIN_GE, node.op == op::SETLE),
+        op::SETULT | op::SETUGT => (op::CHAIN_ULT, node.op == op::SETUGT),
+        op::SETUGE | op::SETULE => (op::CHAIN_UGE, node.op == op::SETULE),
+        _ => return None,
+    };
+    dag.legality.has(test, node.ty).then(|| {
+        let flags =
+            dag.node(op::CMPC, Ty::FLAGS, &[node.words[usize::from(is_swapped)], node.words[usize::from(!is_swapped)]]);
+        dag.node(test, node.ty, &[flags])
+    })
 }
 
 /// Where the low and the high half are in memory.

@@ -29,7 +29,7 @@ pub fn c_int(dag: &Dag) -> Ty {
 pub(super) fn is_preferred(dag: &Dag, node: &Node) -> bool {
     let word = dag.legality.word;
     let is_long = match node.op {
-        op::MUL => !dag.legality.has(op::MUL, word) || node.ty.bits() > 2 * word.bits(),
+        op::MUL => !dag.legality.has(op::MULHU, word) || node.ty.bits() > 2 * word.bits(),
         op::SHL | op::SRL | op::SRA => node.ty.bits() > 2 * word.bits() && !dag.is_constant(node.words[1]),
         _ => false,
     };

@@ -18,9 +18,11 @@ pub use flags::{FlagLiveness, FlagsRead};
 pub use operand::*;
 
 use crate::cfg::Cfg;
-use crate::target::{ClassId, Features, Opcode, OperandInfo, PhysReg, Source, Target, Template};
+use crate::target::{BitField, ClassId, Features, Opcode, OperandInfo, PhysReg, Source, Target, Template};
 use smallvec::SmallVec;
 use std::ops::Range;
+
+pub type Holes = SmallVec<[Operand; 8]>;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Inst {
@@ -83,6 +85,8 @@ pub enum StackKind {
     Incoming,
     /// The arguments of calls, at the stack pointer. Its size is the most that any call needs.
     Outgoing,
+    /// The argument registers of a variadic function, which end where the incoming arguments start.
+    SavedArguments,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -93,6 +97,7 @@ pub struct Frame {
     /// Whether the body moves the stack pointer.
     pub has_dynamic_size: bool,
     pub keeps_frame_pointer: bool,
+    pub keeps_frame_pointer_if_calling: bool,
     pub forbids_red_zone: bool,
     /// Whether a call may return twice, so that no two values may share a slot.
     pub calls_returns_twice: bool,
@@ -106,13 +111,16 @@ impl Frame {
         self.objects.len() as u32 - 1
     }
 
-    /// Whether the stack pointer must be rounded down for an object.
+    /// Whether the stack pointer must be rounded down for an object. A spill slot makes do without.
     pub fn is_realigned(&self, target: &Target) -> bool {
-        self.objects.iter().any(|object| object.alignment > target.frame.stack_alignment)
+        let is_strict =
+            |object: &StackObject| object.alignment > target.frame.stack_alignment && object.kind != StackKind::Spill;
+        self.objects.iter().any(is_strict) && target.frame.frame_pointer != PhysReg::NONE
     }
 
     pub fn has_frame_pointer(&self, target: &Target) -> bool {
-        self.keeps_frame_pointer || self.has_dynamic_size || self.is_realigned(target)
+        let is_kept = self.keeps_frame_pointer || self.keeps_frame_pointer_if_calling && self.has_calls;
+        (is_kept || self.has_dynamic_size || self.is_realigned(target)) && target.frame.frame_pointer != PhysReg::NONE
     }
 
     pub fn has_base_pointer(&self, target: &Target) -> bool {
@@ -155,6 +163,8 @@ pub struct Function {
     pub frame: Frame,
     pub unwind_steps: Vec<UnwindStep>,
     pub label_count: u32,
+    /// The sources of the volatile and atomic accesses, in order.
+    pub volatile_sources: Vec<u32>,
 }
 
 impl Function {
@@ -172,6 +182,7 @@ impl Function {
         self.frame = Frame { objects: std::mem::take(&mut self.frame.objects), ..Frame::default() };
         self.unwind_steps.clear();
         self.label_count = 0;
+        self.volatile_sources.clear();
     }
 
     pub fn block_code(&self, block: u32) -> &[Inst] {
@@ -254,6 +265,31 @@ impl Function {
         }
     }
 
+    fn field(&mut self, operand: Operand, field: BitField) -> Operand {
+        if let Operand::Symbol(index) = operand {
+            let symbol = self.symbols[index as usize];
+            self.symbols.push(SymbolRef { addend: symbol.addend + i64::from(field.bias), ..symbol });
+            return Operand::Symbol(self.symbols.len() as u32 - 1);
+        }
+        self.immediate_value(operand).map_or(operand, |number| self.immediate(field.of(number)))
+    }
+
+    /// Whether each number among the operands is in its range.
+    #[inline]
+    pub fn is_in_range(&self, target: &Target, inst: Inst) -> bool {
+        self.operands_of(inst).iter().zip(target.instruction(inst.opcode).operands).all(|(&operand, info)| {
+            !matches!((self.immediate_value(operand), info), (Some(value), OperandInfo::Immediate(range)) if !range.contains(value))
+        })
+    }
+
+    /// What a template makes of the operands of `inst`.
+    #[inline]
+    pub fn rewritten(&mut self, target: &Target, template: Template, inst: Inst) -> SmallVec<[Inst; 4]> {
+        let (holes, mut code) = (Holes::from_slice(self.operands_of(inst)), SmallVec::new());
+        self.instantiate(target, template, &holes, inst.source, |part| code.push(part));
+        code
+    }
+
     /// Fills a template and hands each instruction to `emit`. A register takes the role and class of its new place.
     pub fn instantiate(
         &mut self,
@@ -270,6 +306,14 @@ impl Function {
             for (index, &operand) in line.operands.iter().enumerate() {
                 let mut operand = match operand {
                     Source::Hole(hole) => holes[usize::from(hole)],
+                    Source::Part(hole, part) => {
+                        let mut operand = holes[usize::from(hole)];
+                        if let Operand::Register { phys, .. } = &mut operand {
+                            *phys = target.register(*phys).parts.get(usize::from(part)).copied().unwrap_or(*phys);
+                        }
+                        operand
+                    }
+                    Source::Bits(hole, field) => self.field(holes[usize::from(hole)], *field),
                     Source::Register(register) => Operand::physical(target.pointer_class, register),
                     Source::Immediate(value) => self.immediate(value),
                     Source::Label(label) => {

@@ -106,6 +106,8 @@ pub enum Symbol {
     JumpTable(u32),
     /// A function's index among the globals, and the IR's key for one of its blocks.
     BlockAddress { function: u32, block: u32 },
+    /// A block or a label of this function, as the destination of an absolute jump.
+    Place(u32),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]

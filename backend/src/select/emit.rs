@@ -5,12 +5,15 @@ use crate::Result;
 use crate::dag::{Dag, Node, Op, Ty, Value, op};
 use crate::matcher::{ComplexPattern, Slots, number};
 use crate::mir::{Operand, Role, SymbolRef, VirtReg};
-use crate::target::{ClassId, Opcode, OperandInfo, PhysReg, RelocationId};
+use crate::target::{BitField, ClassId, Opcode, OperandInfo, PhysReg, RelocationId};
 use smallvec::SmallVec;
 
 /// A step of a program that works on a stack of operands. The first number of each is a slot, if it needs one.
 pub enum Emit {
     Register(u8),
+    /// The same, but the constant 0 is this register.
+    RegisterOrZero(u8, PhysReg),
+    Bits(u8, &'static BitField),
     /// A constant, read as signed or not.
     Immediate(u8, bool),
     Number(i64),
@@ -59,7 +62,13 @@ impl Selector {
         let at = |slot: u8| slots[usize::from(slot)];
         for step in program {
             match *step {
-                Emit::Register(slot) => self.push_part(dag, Part::Register(at(slot)))?,
+                Emit::RegisterOrZero(slot, zero) if dag.constant_value(at(slot)) == Some(0) => {
+                    self.push_part(dag, Part::Physical(zero))?
+                }
+                Emit::Bits(slot, field) => self.push_part(dag, Part::Number(field.of(dag.constant_bits(at(slot)))))?,
+                Emit::Register(slot) | Emit::RegisterOrZero(slot, _) => {
+                    self.push_part(dag, Part::Register(at(slot)))?
+                }
                 Emit::Immediate(slot, signed) => self.push_part(dag, Part::Number(number(dag, at(slot), signed)))?,
                 Emit::Number(value) => self.push_part(dag, Part::Number(value))?,
                 Emit::Computed(compute) => self.push_part(dag, Part::Number(compute(dag, slots)))?,
@@ -81,7 +90,10 @@ impl Selector {
                 Emit::Alias => {
                     self.aliases.extend(self.stack.pop().and_then(Operand::virt).map(|same| (result, same.1)))
                 }
-                Emit::Flags(slot) => self.select_here(dag, at(slot), VirtReg::NONE)?,
+                Emit::Flags(slot) => {
+                    let result = self.take_over(dag, at(slot));
+                    self.select_here(dag, at(slot), result)?;
+                }
                 Emit::NewFlags(op, inputs) => {
                     let mut operands = SmallVec::<[Value; 3]>::new();
                     for input in inputs {
@@ -96,6 +108,15 @@ impl Selector {
             }
         }
         Ok(())
+    }
+
+    /// The link before in a chain of carries is made here for its value too, if it comes just before. Gives its register.
+    fn take_over(&mut self, dag: &mut Dag, link: Value) -> VirtReg {
+        if dag.ty(link) == Ty::FLAGS || self.unvisited.is_empty() || dag.order[self.unvisited.end - 1] != link {
+            return VirtReg::NONE;
+        }
+        self.unvisited.end -= 1;
+        self.states[link.index()].register
     }
 
     /// Selects a floating node, or one that sets the flags, as part of the current group.

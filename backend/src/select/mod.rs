@@ -6,6 +6,7 @@
 
 mod emit;
 mod place;
+mod share;
 
 pub use emit::{Emit, FlagsInput, Part, Parts};
 
@@ -14,6 +15,7 @@ use crate::dag::{Dag, Flags, Value, op};
 use crate::matcher::{Outcome, Slots};
 use crate::mir::{Inst, Operand, Role, VirtReg};
 use crate::target::{Opcode, PhysReg};
+use std::ops::Range;
 
 const NONE: u32 = u32::MAX;
 
@@ -40,7 +42,10 @@ pub struct Selector {
     states: Vec<NodeState>,
     /// The node that is being selected.
     root: Option<Value>,
+    /// The part of the order that is still to come in this block.
+    unvisited: Range<usize>,
     has_folded_load: bool,
+    shared: share::Shared,
     stack: Vec<Operand>,
     /// The instructions for the root, first to last.
     group: Vec<Inst>,
@@ -63,20 +68,22 @@ impl Selector {
         self.prepare(dag);
         self.select_phis(dag)?;
         for block in (0..dag.block_count()).rev() {
-            let mut range = dag.order_range(block);
+            self.unvisited = dag.order_range(block);
             // What is hoisted goes between the block's branch and all else.
-            if let Some(&last) =
-                dag.order[range.clone()].last().filter(|&&last| dag.op(last) == op::BRCOND || dag.op(last) == op::BRIND)
+            if let Some(&last) = dag.order[self.unvisited.clone()]
+                .last()
+                .filter(|&&last| dag.op(last) == op::BRCOND || dag.op(last) == op::BRIND)
             {
+                self.unvisited.end -= 1;
                 self.visit(dag, last)?;
-                range.end -= 1;
             }
             self.select_hoisted(dag, block)?;
-            for position in range.rev() {
+            while let Some(position) = self.unvisited.next_back() {
                 self.visit(dag, dag.order[position])?;
             }
         }
         self.assemble(dag);
+        dag.function.volatile_sources.sort_unstable();
         Ok(())
     }
 
@@ -97,6 +104,7 @@ impl Selector {
         self.phis.clear();
         self.hoisted.clear();
         self.aliases.clear();
+        self.shared.reset(dag.nodes.len());
     }
 
     /// Phis come first, because their inputs may be later in the order than they are.
@@ -142,7 +150,7 @@ impl Selector {
                 self.group.push(dag.function.new_inst(Opcode::ENTRY, &self.results, dag.source));
                 self.results.clear();
             }
-            op::FREEZE | op::ASSERT_ZEXT | op::ASSERT_SEXT => {
+            op::FREEZE | op::ASSERT_ZEXT | op::ASSERT_SEXT if !dag.legality.has(node.op, node.ty) => {
                 dag.block = self.sunk_block(dag, value);
                 let same = self.demand(dag, node.words[0])?;
                 self.aliases.push((register, same));
@@ -161,13 +169,17 @@ impl Selector {
             }
             _ => {
                 let (program, slots) = self.find(dag, value)?;
-                if !self.has_folded_load {
+                if node.flags.has(Flags::VOLATILE) || node.ordering != crate::ir::Ordering::NotAtomic {
+                    dag.function.volatile_sources.push(node.source);
+                }
+                if !self.has_folded_load && !matches!(node.op, op::ADDE | op::SUBE) {
                     dag.block = self.sunk_block(dag, value);
                 }
                 self.emit(dag, program, &slots, register)?;
             }
         }
         self.place_group(dag.block);
+        self.shared.pass(node.op == op::CALL);
         Ok(())
     }
 
@@ -189,7 +201,7 @@ impl Selector {
         let (node, info) = (&dag[value], dag.info(dag.op(value)));
         if dag.is_floating(value) {
             true
-        } else if node.uses != 1 || info.writes || node.flags.has(Flags::VOLATILE) {
+        } else if node.uses != 1 || info.writes || node.space != 0 || node.flags.has(Flags::VOLATILE) {
             false
         } else if info.reads {
             let epoch = |value: Value| self.states[value.index()].epoch;

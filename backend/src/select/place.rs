@@ -8,6 +8,8 @@ use crate::target::Properties;
 
 /// Work moves only to a block that runs at most this part as often.
 const COLDER: f32 = 0.9;
+/// With so many, even a small constant is worth keeping in one through a loop.
+const PLENTY_OF_REGISTERS: usize = 24;
 
 impl Selector {
     pub(super) fn register_of(&mut self, dag: &mut Dag, value: Value) -> VirtReg {
@@ -22,7 +24,7 @@ impl Selector {
     #[inline]
     pub(super) fn demand(&mut self, dag: &mut Dag, value: Value) -> Result<VirtReg> {
         if dag.is_floating(value) {
-            return self.hoist(dag, value).map_or_else(|| self.make_here(dag, value), Ok);
+            return self.hoist(dag, value).map_or_else(|| self.make_shared(dag, value), Ok);
         }
         let state = &mut self.states[value.index()];
         let home = dag[value].block;
@@ -35,13 +37,13 @@ impl Selector {
     }
 
     /// Makes a floating node just before its user.
-    fn make_here(&mut self, dag: &mut Dag, value: Value) -> Result<VirtReg> {
+    pub(super) fn make_here(&mut self, dag: &mut Dag, value: Value) -> Result<VirtReg> {
         let register = dag.function.new_register(dag.legality.class(dag.ty(value)));
         self.make_floating(dag, value, register)?;
         Ok(register)
     }
 
-    fn make_floating(&mut self, dag: &mut Dag, value: Value, register: VirtReg) -> Result<()> {
+    pub(super) fn make_floating(&mut self, dag: &mut Dag, value: Value, register: VirtReg) -> Result<()> {
         let first = self.group.len();
         self.select_here(dag, value, register)?;
         if let [only] = self.group[first..] {
@@ -72,8 +74,11 @@ impl Selector {
 
     /// Moves a floating node out of the loops around its user, if that is worth a register.
     fn hoist(&mut self, dag: &mut Dag, value: Value) -> Option<VirtReg> {
+        let target = dag.description.target;
+        let has_few_registers = target.class(target.pointer_class).registers.len() < PLENTY_OF_REGISTERS;
         let is_cheap = dag.op(value) == op::UNDEF
-            || dag.constant_value(value).is_some_and(|c| i32::try_from(c).is_ok() || u32::try_from(c).is_ok());
+            || has_few_registers
+                && dag.constant_value(value).is_some_and(|c| i32::try_from(c).is_ok() || u32::try_from(c).is_ok());
         if !dag.optimize
             || is_cheap
             || value.index() >= self.states.len()
@@ -139,7 +144,8 @@ impl Selector {
     /// Sorts the instructions into their blocks, and renames the registers that are aliases.
     pub(super) fn assemble(&mut self, dag: &mut Dag) {
         let function = &mut dag.function;
-        let all = || self.phis.iter().chain(self.placed.iter().rev());
+        let all =
+            || self.phis.iter().chain(self.placed.iter().rev().filter(|&&(_, inst)| !self.shared.is_dropped(inst)));
         self.counts.clear();
         self.counts.resize(function.blocks.len(), 0);
         all().for_each(|&(block, _)| self.counts[block as usize] += 1);

@@ -1,12 +1,15 @@
 //! Calling conventions.
 
-use super::PhysReg;
+use super::{FeatureTest, PhysReg, Template};
 use crate::dag::{Ty, TypeSet};
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct CallingConv {
     /// The IR's names for it.
     pub names: &'static [&'static str],
+    /// A function with this attribute has this convention, whatever it states.
+    pub attribute: &'static str,
+    pub features: FeatureTest,
     pub arguments: &'static [Assignment],
     pub results: &'static [Assignment],
     /// What a call leaves intact; it overwrites every other register.
@@ -16,6 +19,13 @@ pub struct CallingConv {
     /// Receives the number of registers of the last [`VarArgs::groups`] entry that a variadic call uses.
     pub vector_count_register: PhysReg,
     pub var_args: Option<VarArgs>,
+    /// Whether a caller may rely on the `signext` and `zeroext` of a result.
+    pub extends_results: bool,
+    /// Whether a struct or array is passed as the integer that has its bytes.
+    pub packs_aggregates: bool,
+    /// For an interrupt handler: what comes before the prologue, and what takes the place of the return.
+    pub enter: Template,
+    pub leave: Template,
 }
 
 /// The first assignment that applies to a value and has room for it decides where it goes.
@@ -24,6 +34,10 @@ pub struct Assignment {
     pub types: TypeSet,
     /// Marks that the value must have, all of them.
     pub marks: Marks,
+    /// Marks that it must not have.
+    pub lacks: Marks,
+    /// How many parts it must have at least.
+    pub least_parts: u8,
     pub place: Place,
 }
 
@@ -38,6 +52,10 @@ impl Marks {
     /// The first of several parts of one integer.
     pub const SPLIT: Self = Self(1 << 4);
     pub const VARIADIC: Self = Self(1 << 5);
+    /// Any argument, named or not, of a variadic function.
+    pub const OF_VARIADIC: Self = Self(1 << 6);
+    /// An element of an array.
+    pub const IN_ARRAY: Self = Self(1 << 7);
 
     pub const fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)
@@ -46,10 +64,32 @@ impl Marks {
 
 #[derive(Debug)]
 pub enum Place {
-    /// The parts of a split integer all get a register, or none does.
-    Registers(&'static [PhysReg]),
+    Registers(RegisterList),
+    /// It is passed as an integer of its own width or of this one, whichever is more.
+    AsInteger(u8),
+    /// A copy is made, and its address is passed.
+    ByReference,
     /// At least this many bytes, at least this aligned.
-    Stack { bytes: u32, alignment: u32 },
+    Stack {
+        bytes: u32,
+        alignment: u32,
+    },
+}
+
+/// The parts of a split integer, and the elements of an array, all get a register or none does.
+#[derive(Clone, Copy, Debug)]
+pub struct RegisterList {
+    pub registers: &'static [PhysReg],
+    /// Whether two parts start at an even place in the list.
+    pub aligns_pairs: bool,
+    /// Whether the parts that find no register go on without the others.
+    pub may_straddle: bool,
+    /// Whether no later value gets a register once one has found too few.
+    pub closes: bool,
+    /// Whether the most significant part gets the first register.
+    pub descends: bool,
+    /// Whether the number of parts is rounded up to a power of two.
+    pub rounds_up: bool,
 }
 
 #[derive(Debug)]
@@ -79,7 +119,9 @@ pub enum VaField {
     NextOnStack {
         offset: u32,
     },
+    /// A pointer to the save area. With a group, to the end of that group, from which its offset then counts.
     SaveArea {
         offset: u32,
+        group: Option<u8>,
     },
 }

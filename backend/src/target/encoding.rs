@@ -36,6 +36,8 @@ pub enum Argument {
 pub enum AsmPiece {
     Text(&'static str),
     Operand(u8),
+    /// A number that stands for one of these words.
+    Named(u8, &'static [&'static str]),
     /// An operand that the target's own Rust prints, by the index of its first part.
     Custom(fn(&mut Printer<'_>, usize), u8),
 }
@@ -56,6 +58,12 @@ pub struct Relocation {
     pub for_data: bool,
     /// Whether the linker must see the symbol itself, not its section and an offset.
     pub needs_symbol: bool,
+    /// Whether it is for the addresses of code, where those are written otherwise than the addresses of data.
+    pub for_code: bool,
+    /// The machine adds so many low bits with their sign, so the bits above them are rounded.
+    pub signed_low_bits: u8,
+    /// A further relocation, right after these bytes, whose symbol is the place of this one.
+    pub companion: Option<RelocationId>,
 }
 
 /// What is subtracted from the symbol's address.

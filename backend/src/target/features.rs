@@ -14,7 +14,7 @@ impl Features {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
 pub struct FeatureTest {
     pub with: u64,
     pub without: u64,
@@ -35,4 +35,12 @@ pub struct FeatureGroup {
     pub description: &'static str,
     /// Everything that it turns on, directly or not.
     pub features: Features,
+}
+
+#[derive(Debug)]
+pub struct Abi {
+    pub name: &'static str,
+    /// What stands for it in predicates.
+    pub feature: Features,
+    pub needs: Features,
 }

@@ -1,10 +1,10 @@
 //! Instruction records, and the templates and rewrites that build instructions outside of selection.
 
 use super::{AsmPiece, ClassId, FeatureTest, PhysReg, Piece, RelocationId, Target};
-use crate::mir::{Function, Operand, Role};
+use crate::mir::{FlagsRead, Function, Operand, Role};
 
 /// An index into [`Target::instructions`](super::Target::instructions).
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Default)]
 pub struct Opcode(pub u16);
 
 /// Every target starts with these, in the order of the prelude. Their operands are variable.
@@ -81,9 +81,17 @@ pub struct Instruction {
     /// Instructions that do the same when the tied input is in another register than the output.
     pub untied: &'static [Rewrite],
     pub spill_forms: &'static [SpillForm],
+    /// What does its work if the frame gives it an offset that is out of range, best first.
+    pub wider: &'static [Rewrite],
+    pub fusions: &'static [Fusion],
 }
 
 impl Instruction {
+    /// Whether its form depends on how far it branches. It then stays whole until that is known.
+    pub fn is_relaxed(&self) -> bool {
+        self.has(Properties::BRANCH) && !self.shorter.is_empty()
+    }
+
     /// Whether it has any of `properties`.
     pub fn has(&self, properties: Properties) -> bool {
         self.properties.0 & properties.0 != 0
@@ -106,13 +114,37 @@ pub struct Range {
     pub bits: u8,
     pub signed: bool,
     pub shift: u8,
+    /// How many of the largest values are left out.
+    pub spare: u8,
 }
 
 impl Range {
     pub fn contains(self, value: i64) -> bool {
         let scaled = value >> self.shift;
-        let rest = scaled >> (self.bits - u8::from(self.signed)).min(63);
+        let highest = if scaled < 0 { scaled } else { scaled.saturating_add(self.spare.into()) };
+        let rest = highest >> (self.bits - u8::from(self.signed)).min(63);
         scaled << self.shift == value && (rest == 0 || rest == -1 && (self.signed || self.bits == 64))
+    }
+}
+
+/// Some of the bits of `bias + number`, or of `bias - number`.
+#[derive(Clone, Copy, Debug)]
+pub struct BitField {
+    pub negates: bool,
+    pub bias: i32,
+    pub first: u8,
+    pub width: u8,
+    pub signed: bool,
+    /// Whether the bits stay where they are, rather than move down to bit 0.
+    pub in_place: bool,
+}
+
+impl BitField {
+    pub fn of(self, number: i64) -> i64 {
+        let number = if self.negates { number.wrapping_neg() } else { number }.wrapping_add(self.bias.into());
+        let (bits, unused) = ((number >> self.first) << (64 - self.width), 64 - self.width);
+        let bits = if self.signed { bits >> unused } else { (bits as u64 >> unused) as i64 };
+        if self.in_place { bits << self.first } else { bits }
     }
 }
 
@@ -128,6 +160,10 @@ pub struct TemplateInst {
 #[derive(Clone, Copy, Debug)]
 pub enum Source {
     Hole(u8),
+    /// A part of the register tuple in a hole.
+    Part(u8, u8),
+    /// Bits of the number in a hole. A symbol gets just the bias.
+    Bits(u8, &'static BitField),
     Register(PhysReg),
     Immediate(i64),
     /// A label of this use of the template, numbered from zero.
@@ -144,6 +180,14 @@ pub struct Rewrite {
     pub result: Template,
 }
 
+/// Replaces an instruction and a later one. The operands of both, one after the other, are tested and fill the holes.
+#[derive(Debug)]
+pub struct Fusion {
+    pub second: Opcode,
+    /// At most one instruction.
+    pub rewrite: Rewrite,
+}
+
 /// A test of the operand with the first number.
 #[derive(Clone, Copy, Debug)]
 pub enum OperandCheck {
@@ -153,8 +197,12 @@ pub enum OperandCheck {
     Fits(u8, Range),
     IsRegister(u8, PhysReg),
     InClass(u8, ClassId),
-    /// The same register as the other operand.
+    /// The same register or number as the other operand.
     Same(u8, u8),
+    /// No register in common with the other operand.
+    Apart(u8, u8),
+    /// A number that is a field of the other operand.
+    FieldOf(u8, u8, &'static BitField),
 }
 
 impl OperandCheck {
@@ -170,8 +218,32 @@ impl OperandCheck {
             Self::InClass(index, class) => {
                 register(index).is_some_and(|it| target.class(class).registers.contains(&it))
             }
-            Self::Same(first, second) => register(first).is_some() && register(first) == register(second),
+            Self::Same(first, second) => match register(first) {
+                None => number(first).is_some() && number(first) == number(second),
+                same => same == register(second),
+            },
+            Self::Apart(first, second) => {
+                !register(first).zip(register(second)).is_some_and(|(a, b)| target.overlap(a, b))
+            }
+            Self::FieldOf(index, other, field) => {
+                number(index).is_some() && number(index) == number(other).map(|it| field.of(it))
+            }
         }
+    }
+}
+
+impl Rewrite {
+    #[inline]
+    pub fn applies(&self, target: &Target, function: &Function, operands: &[Operand]) -> bool {
+        self.checks.iter().all(|check| check.passes(target, function, operands))
+            && self.features.passes(function.features)
+    }
+
+    /// Whether it leaves what is `read` of the flags as `original` does.
+    #[inline]
+    pub fn keeps_flags(&self, target: &Target, original: &Instruction, read: FlagsRead) -> bool {
+        let writes = || self.result.iter().any(|line| target.instruction(line.opcode).has(Properties::WRITES_FLAGS));
+        read == FlagsRead::Nothing || writes() == original.has(Properties::WRITES_FLAGS)
     }
 }
 

@@ -10,7 +10,7 @@ pub fn registers(numbers: impl IntoIterator<Item = u16>) -> Vec<PhysReg> {
     numbers.into_iter().map(PhysReg).collect()
 }
 
-pub fn instruction(name: &'static str, properties: Properties) -> Instruction {
+pub const fn instruction(name: &'static str, properties: Properties) -> Instruction {
     Instruction {
         name,
         operands: &[],
@@ -24,6 +24,8 @@ pub fn instruction(name: &'static str, properties: Properties) -> Instruction {
         shorter: &[],
         untied: &[],
         spill_forms: &[],
+        wider: &[],
+        fusions: &[],
     }
 }
 
@@ -46,6 +48,7 @@ pub fn target(
     let class = |(bytes, registers): (u8, Vec<PhysReg>)| RegisterClass {
         name: "class",
         registers: leak(registers),
+        features: FeatureTest::ALWAYS,
         name_index: 0,
         bytes,
         copy: &[],
@@ -61,36 +64,16 @@ pub fn target(
         big_endian: false,
         features: &[],
         processors: &[],
+        abis: &[],
         registers: leak([vec![]].into_iter().chain(units).enumerate().map(register)),
         unit_count,
         classes: leak(classes.into_iter().map(class)),
         pointer_class: ClassId(0),
         instructions: leak(instructions),
         relocations: &[],
-        conventions: leak([CallingConv {
-            names: &["ccc"],
-            arguments: &[],
-            results: &[],
-            callee_saved: leak(saved),
-            returns_struct_pointer: false,
-            vector_count_register: PhysReg::NONE,
-            var_args: None,
-        }]),
-        frame: FrameInfo {
-            stack_pointer: PhysReg::NONE,
-            frame_pointer,
-            base_pointer: PhysReg::NONE,
-            return_address: PhysReg::NONE,
-            stack_alignment: 16,
-            return_address_bytes: 8,
-            red_zone: 0,
-            push: &[],
-            pop: &[],
-            add_immediate: &[],
-            and_immediate: &[],
-            offset_register: &[],
-            jump: Opcode::PHI,
-        },
+        conventions: leak([CallingConv { names: &["ccc"], callee_saved: leak(saved), ..Default::default() }]),
+        frame: FrameInfo { frame_pointer, stack_alignment: 16, return_address_bytes: 8, ..Default::default() },
+        object: ObjectInfo::default(),
         syntax: Syntax {
             comment: "#",
             register_prefix: "",

@@ -7,8 +7,10 @@ mod frame;
 mod instructions;
 #[cfg(test)]
 pub(crate) mod mock;
+mod object;
 mod registers;
 
+pub use self::object::*;
 pub use calling::*;
 pub use encoding::*;
 pub use features::*;
@@ -25,6 +27,7 @@ pub struct Target {
     pub big_endian: bool,
     pub features: &'static [FeatureGroup],
     pub processors: &'static [FeatureGroup],
+    pub abis: &'static [Abi],
     pub registers: &'static [Register],
     pub unit_count: u16,
     pub classes: &'static [RegisterClass],
@@ -35,6 +38,7 @@ pub struct Target {
     pub conventions: &'static [CallingConv],
     pub frame: FrameInfo,
     pub syntax: Syntax,
+    pub object: ObjectInfo,
 }
 
 impl Target {
@@ -52,8 +56,32 @@ impl Target {
         &self.classes[class.index()]
     }
 
+    /// What copies one register of a class to another. Either may be the stack pointer.
+    #[inline]
+    pub fn copy(&self, class: &RegisterClass, to: PhysReg, from: PhysReg) -> Template {
+        let special = match self.frame.stack_pointer {
+            stack_pointer if stack_pointer == to => self.frame.write_stack_pointer,
+            stack_pointer if stack_pointer == from => self.frame.read_stack_pointer,
+            _ => &[],
+        };
+        if special.is_empty() { class.copy } else { special }
+    }
+
     pub fn relocation(&self, relocation: RelocationId) -> &'static Relocation {
         &self.relocations[usize::from(relocation.0)]
+    }
+
+    /// The relocation for data of this size that refers to code, or to other data.
+    pub fn data_relocation(&self, bytes: u8, base: RelocationBase, to_code: bool) -> Option<RelocationId> {
+        let fits = |it: &Relocation| it.for_data && it.bytes == bytes && it.base == base && (to_code || !it.for_code);
+        let fitting = (0..).zip(self.relocations).filter(|(_, relocation)| fits(relocation));
+        fitting.max_by_key(|(_, relocation)| relocation.for_code).map(|(index, _)| RelocationId(index))
+    }
+
+    /// An address space that differs from the usual one.
+    #[inline]
+    pub fn address_space(&self, number: u32) -> Option<&'static AddressSpace> {
+        self.object.address_spaces.iter().find(|space| space.number == number)
     }
 
     pub fn instruction(&self, opcode: Opcode) -> &'static Instruction {

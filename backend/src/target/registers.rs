@@ -3,7 +3,7 @@
 //! Two registers overlap when they share a unit. A register that is only a narrower view of another is not a register
 //! of its own here: it is a second name, which a class chooses.
 
-use super::Template;
+use super::{FeatureTest, Template};
 
 /// An index into [`Target::registers`](super::Target::registers). Zero is "no register".
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Default)]
@@ -45,6 +45,7 @@ pub struct RegisterClass {
     pub name: &'static str,
     /// The allocatable registers, in order of preference.
     pub registers: &'static [PhysReg],
+    pub features: FeatureTest,
     pub name_index: u8,
     /// The size, and alignment, of a spill slot.
     pub bytes: u8,

@@ -1,6 +1,6 @@
 //! Calling conventions.
 
-use super::Machine;
+use super::{Machine, flags};
 use crate::errors::Result;
 use crate::fields::{Fields, number};
 use crate::model::Model;
@@ -17,14 +17,17 @@ impl<'a> Machine<'a> {
         };
         let (arguments, results) = (assignments("Arguments")?, assignments("Results")?);
         let callee_saved = self.registers.list_field(record, "CalleeSaved")?;
-        let returns_struct_pointer = record.flag("ReturnsStructPointer")?;
+        let flags = flags(record, &["ReturnsStructPointer", "ExtendsResults", "PacksAggregates"])?;
+        let (attribute, features) = (record.text("Attribute")?, self.features.test(record)?);
+        let [enter, leave] = ["Enter", "Leave"].map(|field| self.template(&record.dags(field)?, &Vec::new()));
+        let (enter, leave) = (enter?, leave?);
         let vector_count_register = self.registers.field(record, "VectorCountRegister")?;
         let var_args = record.def("VarArgs").ok().map(|list| self.var_args(model, list)).transpose()?;
         let var_args = var_args.map_or(quote!(None), |var_args| quote!(Some(#var_args)));
         Ok(quote! {
             CallingConv {
                 names: &[#(#names),*], arguments: &[#(#arguments),*], results: &[#(#results),*],
-                callee_saved: #callee_saved, returns_struct_pointer: #returns_struct_pointer,
+                callee_saved: #callee_saved, #flags, attribute: #attribute, features: #features, enter: #enter, leave: #leave,
                 vector_count_register: #vector_count_register, var_args: #var_args,
             }
         })
@@ -32,22 +35,32 @@ impl<'a> Machine<'a> {
 
     fn assignment(&self, model: &Model<'a>, mut action: Record<'a>) -> Result<TokenStream> {
         let (mut types, mut marks) = (TypeSet(!0), Vec::new());
+        let (mut lacks, mut least_parts) = (Vec::new(), number(0));
         while action.is_a("CCIf") {
             if action.is_a("CCIfType") {
                 types = types.and(model.types.field(action, "Types")?);
+            } else if action.is_a("CCIfNotMarked") {
+                lacks.push(action.ident("Lacks")?);
             } else {
                 marks.push(action.ident("Mark")?);
             }
+            least_parts = action.int::<u8>("LeastParts").map_or(least_parts, number);
             action = action.def("Action")?;
         }
         let place = if action.is_a("CCAssignToReg") {
             let registers = self.registers.list_field(action, "Registers")?;
-            quote!(Place::Registers(#registers))
+            let flags = flags(action, &["AlignsPairs", "MayStraddle", "Closes", "Descends", "RoundsUp"])?;
+            quote!(Place::Registers(RegisterList { registers: #registers, #flags }))
+        } else if action.is_a("CCPassAsInteger") {
+            action.int::<u8>("LeastBits").map(number).map(|bits| quote!(Place::AsInteger(#bits)))?
+        } else if action.name() == "CCPassByReference" {
+            quote!(Place::ByReference)
         } else {
             let (bytes, alignment) = (number(action.int::<u32>("Bytes")?), number(action.int::<u32>("Alignment")?));
             quote!(Place::Stack { bytes: #bytes, alignment: #alignment })
         };
-        Ok(quote!(Assignment { types: #types, marks: Marks(0) #(.union(Marks::#marks))*, place: #place }))
+        let [marks, lacks] = [marks, lacks].map(|names| quote!(Marks(0) #(.union(Marks::#names))*));
+        Ok(quote!(Assignment { types: #types, marks: #marks, lacks: #lacks, least_parts: #least_parts, place: #place }))
     }
 
     fn var_args(&self, model: &Model<'a>, record: Record<'a>) -> Result<TokenStream> {
@@ -65,7 +78,8 @@ impl<'a> Machine<'a> {
             } else if field.is_a("VaNextOnStack") {
                 quote!(VaField::NextOnStack { offset: #offset })
             } else {
-                quote!(VaField::SaveArea { offset: #offset })
+                let group = field.int::<u8>("Group").map(number).map_or(quote!(None), |group| quote!(Some(#group)));
+                quote!(VaField::SaveArea { offset: #offset, group: #group })
             })
         });
         let (groups, fields) = (groups.collect::<Result<Vec<_>>>()?, fields.collect::<Result<Vec<_>>>()?);

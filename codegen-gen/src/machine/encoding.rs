@@ -2,14 +2,24 @@
 
 use super::instructions::Instruction;
 use super::operands::Operand;
-use crate::errors::{Result, fail, refuse};
+use crate::errors::{Result, fail, refuse, unknown};
 use crate::fields::{Fields, number, operator};
-use dagsel_dsl::{Bit, Dag, DagArg};
+use dagsel_dsl::{Bit, Dag, DagArg, Record, Span};
 use proc_macro2::TokenStream;
 use quote::quote;
 
 pub fn assembly(instruction: &Instruction<'_>) -> Result<TokenStream> {
-    let (mut rest, span) = (instruction.record.text("AsmString")?, instruction.record.place("AsmString"));
+    let find = |name: &str, span| instruction.find(name, span).map(|operand| (operand.record, operand.first));
+    let pieces = text_pieces(instruction.record, &find)?;
+    Ok(quote!(&[#(#pieces),*]))
+}
+
+/// Gives the kind and the index of the operand with a name.
+type Finder<'f, 'a> = dyn Fn(&str, Span) -> Result<(Record<'a>, usize)> + 'f;
+
+/// The pieces of the `AsmString` of an instruction or a compound operand.
+fn text_pieces<'a>(record: Record<'a>, find: &Finder<'_, 'a>) -> Result<Vec<TokenStream>> {
+    let (mut rest, span) = (record.text("AsmString")?, record.place("AsmString"));
     let (mut text, mut pieces) = (String::new(), Vec::new());
     while let Some((before, after)) = rest.split_once('$') {
         text.push_str(before);
@@ -22,21 +32,31 @@ pub fn assembly(instruction: &Instruction<'_>) -> Result<TokenStream> {
         let braced = after.strip_prefix('{').and_then(|inside| inside.split_once('}'));
         let name;
         (name, rest) = braced.unwrap_or(after.split_at(end_of_word));
-        let operand = instruction.find(name, span)?;
-        let index = number(operand.first);
-        text.push_str(operand.record.text("AsmPrefix").unwrap_or(""));
+        let (kind, first) = find(name, span)?;
+        let index = number(first);
+        text.push_str(kind.text("AsmPrefix").unwrap_or(""));
         pieces.extend((!text.is_empty()).then(|| quote!(AsmPiece::Text(#text))));
         text.clear();
-        pieces.push(if operand.record.is_a("CompoundOperand") {
-            let function = operand.record.ident("PrintMethod")?;
-            quote!(AsmPiece::Custom(hooks::#function, #index))
+        if kind.text("AsmString").is_ok() {
+            let parts = kind.dag("MIOperandInfo")?.args();
+            let find = |name: &str, span| {
+                let found = parts.iter().zip(first..).find(|(part, _)| part.name == Some(name));
+                let found = found.and_then(|(part, index)| Some((part.value.as_def()?, index)));
+                found.ok_or_else(|| unknown("part", name, span, parts.iter().filter_map(|part| part.name)))
+            };
+            pieces.extend(text_pieces(kind, &find)?);
+        } else if kind.is_a("CompoundOperand") {
+            let function = kind.ident("PrintMethod")?;
+            pieces.push(quote!(AsmPiece::Custom(hooks::#function, #index)));
+        } else if let Ok(names @ [_, ..]) = kind.list("Names", |value| value.as_str()).as_deref() {
+            pieces.push(quote!(AsmPiece::Named(#index, &[#(#names),*])));
         } else {
-            quote!(AsmPiece::Operand(#index))
-        });
+            pieces.push(quote!(AsmPiece::Operand(#index)));
+        }
     }
     text.push_str(rest);
     pieces.extend((!text.is_empty()).then(|| quote!(AsmPiece::Text(#text))));
-    Ok(quote!(&[#(#pieces),*]))
+    Ok(pieces)
 }
 
 pub fn encoding(instruction: &Instruction<'_>) -> Result<TokenStream> {
@@ -91,7 +111,7 @@ fn piece(instruction: &Instruction<'_>, dag: Dag<'_>) -> Result<Vec<TokenStream>
 
 /// The index of an operand, or of the part `offset` of a compound operand `address` as `address_offset`.
 pub fn field_operand(instruction: &Instruction<'_>, name: &str) -> Result<usize> {
-    for named in instruction.named.iter().filter(|named| named.count > 1) {
+    for named in instruction.named.iter().filter(|named| named.record.is_a("CompoundOperand")) {
         let parts = named.record.dag("MIOperandInfo")?.args();
         let is_it = |part: &DagArg<'_>| format!("{}_{}", named.name, part.name.unwrap_or("")) == name;
         if let Some(position) = parts.iter().position(is_it) {

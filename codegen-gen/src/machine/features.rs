@@ -64,6 +64,12 @@ impl<'a> Features<'a> {
         })
     }
 
+    pub fn abi(&self, record: Record<'a>) -> Result<TokenStream> {
+        let (name, own, needs) =
+            (record.text("AbiName")?, number(self.mask(vec![record])), number(self.closure(record.defs("Implies")?)?));
+        Ok(quote!(Abi { name: #name, feature: Features(#own), needs: Features(#needs) }))
+    }
+
     /// The row of a `Feature` or a `Processor`.
     pub fn group(&self, record: Record<'a>) -> Result<TokenStream> {
         let features = if record.is_a("Feature") { vec![record] } else { record.defs("Features")? };

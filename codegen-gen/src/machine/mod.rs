@@ -4,6 +4,7 @@ mod calling;
 pub mod encoding;
 pub mod features;
 pub mod instructions;
+mod object;
 pub mod operands;
 pub mod registers;
 mod templates;
@@ -15,7 +16,7 @@ use dagsel_dsl::{Record, Records};
 use features::Features;
 use instructions::{Instruction, Instructions};
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote};
 use registers::Registers;
 use std::collections::HashMap;
 use templates::{holes, holes_of};
@@ -54,24 +55,25 @@ impl<'a> Machine<'a> {
     pub fn tables(&self, model: &Model<'a>, errors: &mut Errors) -> Option<TokenStream> {
         let records = model.records;
         let features = errors.each(self.features.numbers.iter(), |record| self.features.group(record));
+        let abis = errors.each(records.derived_from("Abi"), |record| self.features.abi(record));
         let processors = errors.each(records.derived_from("Processor"), |record| self.features.group(record));
         let registers = errors.each(self.registers.numbers.iter(), |record| self.registers.row(record));
         let classes = errors.each(self.registers.class_numbers.iter(), |record| self.class(records, record));
         let instructions = self.instruction_rows(records, errors);
-        let relocations = errors.each(self.relocations.iter(), relocation);
+        let relocations = errors.each(self.relocations.iter(), |record| self.relocation(record));
         let conventions = errors.each(records.derived_from("CallingConv"), |record| self.convention(model, record));
         if conventions.as_ref().is_some_and(Vec::is_empty) {
             errors.push(dagsel_dsl::Diagnostic::error("the description has no `CallingConv`"));
         }
-        let frame = errors.only(records, "Frame", |record| self.frame(record));
+        let frame = errors.only(records, "Frame", |record| self.frame(model, record));
         let general = errors.only(records, "Target", |record| self.general(model, record));
         let (features, processors, registers, classes) = (features?, processors?, registers?, classes?);
         let (instructions, relocations, conventions, frame, general) =
             (instructions?, relocations?, conventions?, frame?, general?);
-        let unit_count = number(self.registers.unit_count);
+        let (abis, unit_count) = (abis?, number(self.registers.unit_count));
         Some(quote! {
             Target {
-                #general, features: &[#(#features),*], processors: &[#(#processors),*], registers: &[#(#registers),*],
+                #general, abis: &[#(#abis),*], features: &[#(#features),*], processors: &[#(#processors),*], registers: &[#(#registers),*],
                 unit_count: #unit_count, classes: &[#(#classes),*], instructions: &[#(#instructions),*],
                 relocations: &[#(#relocations),*], conventions: &[#(#conventions),*], frame: #frame,
             }
@@ -93,8 +95,9 @@ impl<'a> Machine<'a> {
         let [unwind, functions, loops] = ["UnwindSectionType", "FunctionAlignment", "LoopAlignment"]
             .map(|field| record.int::<u32>(field).map(number));
         let (unwind, functions, loops) = (unwind?, functions?, loops?);
+        let object = self.object(model.records, record)?;
         Ok(quote! {
-            name: #name, elf_machine: #elf_machine, pointer_bytes: #pointer_bytes, big_endian: #big_endian,
+            object: #object, name: #name, elf_machine: #elf_machine, pointer_bytes: #pointer_bytes, big_endian: #big_endian,
             pointer_class: ClassId(#pointer_class),
             syntax: Syntax {
                 comment: #comment, register_prefix: #register_prefix, nops: &[#(#nops),*], unwind_section_type: #unwind,
@@ -124,17 +127,18 @@ impl<'a> Machine<'a> {
         }
         let (name, name_index) = (record.name(), number(name_index));
         let bytes = number(record.int::<u16>("Size")?.div_ceil(8));
-        let members = members.iter().map(|&member| self.registers.path(member));
+        let (members, features) =
+            (members.iter().map(|&member| self.registers.path(member)), self.features.test(record)?);
         Ok(quote! {
             RegisterClass {
-                name: #name, registers: &[#(#members),*], name_index: #name_index, bytes: #bytes,
+                name: #name, registers: &[#(#members),*], features: #features, name_index: #name_index, bytes: #bytes,
                 copy: #copy, spill: #spill, reload: #reload,
             }
         })
     }
 
     fn instruction_rows(&self, records: &'a Records, errors: &mut Errors) -> Option<Vec<TokenStream>> {
-        let rewrites = ["Shorten", "Untie", "SpillForm"].map(|class| {
+        let rewrites = ["Shorten", "Untie", "SpillForm", "Widen", "Fuse"].map(|class| {
             let mut rows = ByOpcode::new();
             for (opcode, row) in errors.each(records.derived_from(class), |r| self.rewrite(r)).unwrap_or_default() {
                 rows.entry(opcode).or_default().push(row);
@@ -158,7 +162,7 @@ impl<'a> Machine<'a> {
         &self,
         instruction: &Instruction<'a>,
         opposite: Option<usize>,
-        [shorter, untied, spill_forms]: [&[TokenStream]; 3],
+        [shorter, untied, spill_forms, wider, fusions]: [&[TokenStream]; 5],
     ) -> Result<TokenStream> {
         let Instruction { record, operands, features, .. } = instruction;
         let (name, properties) = (record.name(), instruction.properties()?);
@@ -176,46 +180,57 @@ impl<'a> Machine<'a> {
                 name: #name, operands: &[#(#operands),*], properties: #properties, features: #features,
                 clobbers: &[#(#clobbers),*], inverse: #inverse, assembly: #assembly, encoding: #encoding,
                 expansion: #expansion, shorter: &[#(#shorter),*], untied: &[#(#untied),*],
-                spill_forms: &[#(#spill_forms),*],
+                spill_forms: &[#(#spill_forms),*], wider: &[#(#wider),*], fusions: &[#(#fusions),*],
             }
         })
     }
 
-    fn frame(&self, record: Record<'a>) -> Result<TokenStream> {
-        let register = |field| self.registers.field(record, field);
-        let (stack_pointer, frame_pointer) = (register("StackPointer")?, register("FramePointer")?);
-        let (base_pointer, return_address) = (register("BasePointer")?, register("ReturnAddress")?);
-        let amount = |field| record.int::<u32>(field).map(number);
-        let (alignment, pushed, red_zone) =
-            (amount("StackAlignment")?, amount("ReturnAddressBytes")?, amount("RedZone")?);
-        let template = |field, names: &[&'a str]| self.template(&record.dags(field)?, &holes(names));
-        let (push, pop) = (template("Push", &["reg"])?, template("Pop", &["reg"])?);
-        let (add, and) = (template("AddImmediate", &["reg", "imm"])?, template("AndImmediate", &["reg", "imm"])?);
-        let offset = template("OffsetRegister", &["dst", "src", "imm"])?;
-        let jump = self.instructions.path(self.instructions.numbers.number(record.def("Jump")?));
-        Ok(quote! {
-            FrameInfo {
-                stack_pointer: #stack_pointer, frame_pointer: #frame_pointer, base_pointer: #base_pointer,
-                return_address: #return_address, stack_alignment: #alignment, return_address_bytes: #pushed,
-                red_zone: #red_zone, push: #push, pop: #pop, add_immediate: #add, and_immediate: #and,
-                offset_register: #offset, jump: #jump,
+    fn frame(&self, model: &Model<'a>, record: Record<'a>) -> Result<TokenStream> {
+        let mut fields = Vec::new();
+        for field in ["StackPointer", "StackPointerCopy", "FramePointer", "BasePointer", "ReturnAddress"] {
+            fields.push((field, self.registers.field(record, field)?));
+        }
+        for field in ["StackAlignment", "StackBias", "ReturnAddressBytes", "RedZone", "SaveReach"] {
+            fields.push((field, number(record.int::<u32>(field)?).into_token_stream()));
+        }
+        for (field, names) in [
+            ("Push", &["reg"][..]),
+            ("Pop", &["reg"]),
+            ("ReadStackPointer", &["dst", "src"]),
+            ("WriteStackPointer", &["dst", "src"]),
+            ("AddImmediate", &["reg", "imm"]),
+            ("AndImmediate", &["reg", "imm"]),
+            ("OffsetRegister", &["dst", "src", "imm"]),
+        ] {
+            let lines = record.dags(field)?;
+            let is_needed =
+                ["AndImmediate", "OffsetRegister"].contains(&field) && record.def("FramePointer")?.name() != "noreg";
+            if is_needed && lines.is_empty() {
+                return fail(format!("a frame with a frame pointer needs `{field}`"), record.span(), "this has none");
             }
-        })
+            fields.push((field, self.template(&lines, &holes(names))?));
+        }
+        let push_class = record.def("PushClass").ok().map(|class| self.registers.class_numbers.number(class));
+        let push_class = number(push_class.or(self.registers.class_of(model.types.pointer)).unwrap_or(0));
+        fields.push(("PushClass", quote!(ClassId(#push_class))));
+        fields.push(("FramePointerAtTop", record.flag("FramePointerAtTop")?.into_token_stream()));
+        fields.push(("Jump", self.instructions.path(self.instructions.numbers.number(record.def("Jump")?))));
+        let (names, values): (Vec<_>, Vec<_>) =
+            fields.into_iter().map(|(name, value)| (snake_case(name), value)).unzip();
+        Ok(quote!(FrameInfo { #(#names: #values),* }))
     }
 }
 
-fn relocation(record: Record<'_>) -> Result<TokenStream> {
-    let (elf_type, bytes) = (number(record.int::<u32>("ElfType")?), number(record.int::<u8>("Bytes")?));
-    let (base, bases) = (record.text("Base")?, ["Absolute", "Field", "InstructionEnd"]);
-    if !bases.contains(&base) {
-        return Err(crate::errors::unknown("base", base, record.span(), bases));
-    }
-    let (base, prefix, suffix) = (record.ident("Base")?, record.text("AsmPrefix")?, record.text("AsmSuffix")?);
-    let (for_data, needs_symbol) = (record.flag("ForData")?, record.flag("NeedsSymbol")?);
-    Ok(quote! {
-        Relocation {
-            elf_type: #elf_type, bytes: #bytes, base: RelocationBase::#base, prefix: #prefix, suffix: #suffix,
-            for_data: #for_data, needs_symbol: #needs_symbol,
-        }
-    })
+/// The name in Rust of a record's field.
+fn snake_case(field: &str) -> proc_macro2::Ident {
+    let words =
+        field.chars().flat_map(|c| c.is_ascii_uppercase().then_some('_').into_iter().chain([c.to_ascii_lowercase()]));
+    quote::format_ident!("{}", words.skip(1).collect::<String>())
+}
+
+/// Fields of a record that are bits, as those of a struct.
+fn flags(record: Record<'_>, fields: &[&str]) -> Result<TokenStream> {
+    let values = fields.iter().map(|field| record.flag(field)).collect::<Result<Vec<_>>>()?;
+    let names = fields.iter().map(|field| snake_case(field));
+    Ok(quote!(#(#names: #values),*))
 }

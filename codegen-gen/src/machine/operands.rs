@@ -12,11 +12,17 @@ pub struct Range {
     pub width: u8,
     pub signed: bool,
     pub shift: u8,
+    pub spare: u8,
 }
 
 impl Range {
     pub fn of(record: Record<'_>) -> Result<Self> {
-        let range = Self { width: record.int("Width")?, signed: record.flag("Signed")?, shift: record.int("Shift")? };
+        let range = Self {
+            width: record.int("Width")?,
+            signed: record.flag("Signed")?,
+            shift: record.int("Shift")?,
+            spare: record.int("Spare")?,
+        };
         if range.width == 0 || u32::from(range.width) + u32::from(range.shift) > 64 {
             return fail("an immediate has from 1 to 64 bits", record.span(), "declared here");
         }
@@ -26,7 +32,7 @@ impl Range {
     pub fn bounds(self) -> (i128, i128) {
         let count = 1i128 << self.width;
         let least = if self.signed { -count / 2 } else { 0 };
-        (least << self.shift, (least + count - 1) << self.shift)
+        (least << self.shift, (least + count - 1 - i128::from(self.spare)) << self.shift)
     }
 
     pub fn expect(self, value: i64, span: Span) -> Result<()> {
@@ -43,8 +49,22 @@ impl Range {
 impl ToTokens for Range {
     fn to_tokens(&self, tokens: &mut TokenStream) {
         let (bits, signed, shift) = (number(self.width), self.signed, number(self.shift));
-        tokens.extend(quote!(Range { bits: #bits, signed: #signed, shift: #shift }));
+        let spare = number(self.spare);
+        tokens.extend(quote!(Range { bits: #bits, signed: #signed, shift: #shift, spare: #spare }));
     }
+}
+
+/// A reference to the `BitField` that a record describes.
+pub fn bit_field(record: Record<'_>) -> Result<TokenStream> {
+    let (first, width) = (record.int::<u8>("First")?, record.int::<u8>("Width")?);
+    if width == 0 || u32::from(first) + u32::from(width) > 64 {
+        return fail("a field has from 1 to 64 bits, all below bit 64", record.span(), "declared here");
+    }
+    let (first, width, bias) = (number(first), number(width), number(record.int::<i32>("Bias")?));
+    let (negates, signed, in_place) = (record.flag("Negates")?, record.flag("Signed")?, record.flag("InPlace")?);
+    Ok(quote! {
+        &BitField { negates: #negates, bias: #bias, first: #first, width: #width, signed: #signed, in_place: #in_place }
+    })
 }
 
 #[derive(Clone, Copy, PartialEq, Debug)]

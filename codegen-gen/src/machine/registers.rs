@@ -77,8 +77,22 @@ impl<'a> Registers<'a> {
         Some(Operand::Register { record, role, class: holders().next()?.0, fixed, types })
     }
 
+    /// The register that stands for the constant 0 in an operand.
+    pub fn zero(&self, operand: Operand<'a>) -> Option<TokenStream> {
+        let Operand::Register { record, role: Role::Use, .. } = operand else { return None };
+        let zero = record.def("Zero").ok().filter(|zero| zero.name() != "noreg")?;
+        Some(self.path(self.numbers.number(zero)))
+    }
+
+    /// A register of any type, and never the one that stands for zero.
     pub fn any_operand(&self) -> Operand<'a> {
-        Operand::Register { record: self.classes[0].record, role: Role::Use, class: 0, fixed: 0, types: TypeSet(!0) }
+        Operand::Register {
+            record: self.classes[0].record,
+            role: Role::TiedUse,
+            class: 0,
+            fixed: 0,
+            types: TypeSet(!0),
+        }
     }
 
     pub fn path(&self, register: usize) -> TokenStream {

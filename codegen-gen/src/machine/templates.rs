@@ -2,10 +2,10 @@
 
 use super::Machine;
 use super::instructions::Instruction;
-use super::operands::{Operand, Range};
+use super::operands::{Operand, Range, bit_field};
 use crate::errors::{Result, fail, unknown};
 use crate::fields::{Fields, number, operator};
-use dagsel_dsl::{Dag, DagArg, Record};
+use dagsel_dsl::{Dag, DagArg, Record, Span};
 use proc_macro2::TokenStream;
 use quote::quote;
 use std::ops;
@@ -26,6 +26,18 @@ type Placed<'a> = (DagArg<'a>, ops::Range<usize>);
 
 fn is(argument: &DagArg<'_>, name: &str) -> bool {
     argument.value.as_def().is_some_and(|record| record.name() == name)
+}
+
+/// The `BitField` or `SubRegister` of an argument that is one, and the name that it applies to.
+fn applied<'a>(argument: &DagArg<'a>) -> Option<(Record<'a>, &'a str)> {
+    let dag = argument.value.as_dag()?;
+    let record = dag.operator().as_def().filter(|record| record.is_a("BitField") || record.is_a("SubRegister"))?;
+    Some((record, dag.args().first()?.name.unwrap_or("")))
+}
+
+fn hole(holes: &Holes<'_>, name: &str, span: Span) -> Result<ops::Range<usize>> {
+    let found = holes.iter().find(|(known, _)| *known == name).map(|(_, range)| range.clone());
+    found.ok_or_else(|| unknown("operand", name, span, holes.iter().map(|&(name, _)| name)))
 }
 
 impl<'a> Machine<'a> {
@@ -50,7 +62,7 @@ impl<'a> Machine<'a> {
         }
         let mut placed = Vec::new();
         for (argument, named) in arguments.into_iter().zip(named) {
-            match argument.value.as_dag().map(|parts| parts.args()) {
+            match argument.value.as_dag().filter(|_| applied(&argument).is_none()).map(|parts| parts.args()) {
                 None => placed.push((argument, named.first..named.first + named.count)),
                 Some(parts) if parts.len() == named.count => {
                     placed.extend(parts.into_iter().zip(named.first..).map(|(part, index)| (part, index..index + 1)));
@@ -70,15 +82,21 @@ impl<'a> Machine<'a> {
             for (argument, place) in placed {
                 let wanted = self.instructions.list[opcode].operands.get(place.clone()).unwrap_or_default();
                 match (argument.name, wanted) {
+                    _ if let Some((record, name)) = applied(&argument) => {
+                        let hole = number(hole(holes, name, argument.span)?.start);
+                        sources.push(if record.is_a("BitField") {
+                            bit_field(record).map(|field| quote!(Source::Bits(#hole, #field)))?
+                        } else {
+                            record.int::<u8>("Index").map(number).map(|part| quote!(Source::Part(#hole, #part)))?
+                        });
+                    }
                     (Some(name), _) if is(&argument, "label") => {
                         labels.extend((!labels.contains(&name)).then_some(name));
                         let label = labels.iter().position(|&known| known == name).map(number);
                         sources.push(quote!(Source::Label(#label)));
                     }
                     (Some(name), _) => {
-                        let known = holes.iter().map(|&(name, _)| name);
-                        let found = holes.iter().find(|(known, _)| *known == name);
-                        let (_, range) = found.ok_or_else(|| unknown("operand", name, argument.span, known))?;
+                        let range = hole(holes, name, argument.span)?;
                         if range.len() != place.len() {
                             return fail(
                                 format!("this operand has {} parts", place.len()),
@@ -86,7 +104,7 @@ impl<'a> Machine<'a> {
                                 "use `(ops ...)`",
                             );
                         }
-                        sources.extend(range.clone().map(number).map(|hole| quote!(Source::Hole(#hole))));
+                        sources.extend(range.map(number).map(|hole| quote!(Source::Hole(#hole))));
                     }
                     (None, [Operand::Immediate(range)]) if let Some(value) = argument.value.as_int() => {
                         range.expect(value, argument.span)?;
@@ -105,15 +123,23 @@ impl<'a> Machine<'a> {
         Ok(quote!(&[#(#rows),*]))
     }
 
-    /// A `Shorten`, `Untie` or `SpillForm`: the opcode that it rewrites, and its row.
+    /// An `InstructionRewrite`: the opcode that it rewrites, and its row.
     pub fn rewrite(&self, record: Record<'a>) -> Result<(usize, TokenStream)> {
-        let (source, result) = (record.dag("Source")?, record.dag("Result")?);
-        let (opcode, placed) = self.line(source)?;
+        let (sources, result) = (record.dags("Source")?, record.dags("Result")?);
+        let (source, (opcode, mut placed)) = (sources[0], self.line(sources[0])?);
+        let second = sources.get(1).map(|&second| self.line(second)).transpose()?;
+        let count = self.instructions.list[opcode].operands.len();
+        let later = second.iter().flat_map(|(_, placed)| placed.iter().cloned());
+        placed.extend(later.map(|(argument, place)| (argument, place.start + count..place.end + count)));
         let (mut holes, mut checks, mut in_slot) = (Holes::new(), Vec::new(), Vec::new());
         for (argument, place) in placed {
             let index = number(place.start);
             match (argument.value.as_def(), argument.value.as_int()) {
                 _ if is(&argument, "slot") => in_slot.push(place.start),
+                _ if let Some((field, name)) = applied(&argument) => {
+                    let (other, field) = (number(hole(&holes, name, argument.span)?.start), bit_field(field)?);
+                    checks.push(quote!(OperandCheck::FieldOf(#index, #other, #field)));
+                }
                 (_, Some(value)) => {
                     let value = number(value);
                     checks.push(quote!(OperandCheck::Equals(#index, #value)));
@@ -145,10 +171,24 @@ impl<'a> Machine<'a> {
                 None => holes.extend(argument.name.map(|name| (name, place))),
             }
         }
-        let template = self.template(&[result], &holes)?;
+        for name in record.list("Apart", |value| value.as_str()).unwrap_or_default() {
+            let own = number(hole(&holes, name, record.place("Apart"))?.start);
+            let others = holes.iter().filter(|(other, _)| *other != name).map(|(_, place)| number(place.start));
+            checks.extend(others.map(|other| quote!(OperandCheck::Apart(#own, #other))));
+        }
+        let template = self.template(&result, &holes)?;
         if !record.is_a("SpillForm") {
-            let features = self.features.test(record)?.and(self.instructions.list[self.line(result)?.0].features);
-            return Ok((opcode, quote!(Rewrite { checks: &[#(#checks),*], features: #features, result: #template })));
+            let mut features = self.features.test(record)?;
+            for &line in &result {
+                features = features.and(self.instructions.list[self.line(line)?.0].features);
+            }
+            let rewrite = quote!(Rewrite { checks: &[#(#checks),*], features: #features, result: #template });
+            let Some((second, _)) = second else { return Ok((opcode, rewrite)) };
+            if result.len() > 1 {
+                return fail("two instructions can be fused only into one", result[1].span(), "this is a second");
+            }
+            let second = self.instructions.path(second);
+            return Ok((opcode, quote!(Fusion { second: #second, rewrite: #rewrite })));
         }
         let operand = in_slot.first().and_then(|&index| self.instructions.list[opcode].operands.get(index));
         let Some(&Operand::Register { class, .. }) =

@@ -62,7 +62,7 @@ pub fn immediate_fits<'a>(
     if variant.source.walk().iter().any(is_lane) {
         return Ok(());
     }
-    let whole = |signed| Range { width: widest(model, variant.inference, tree) as u8, signed, shift: 0 };
+    let whole = |signed| Range { width: widest(model, variant.inference, tree) as u8, signed, shift: 0, spare: 0 };
     let mut matched = whole(operand.signed);
     for check in &tree.checks {
         match *check {

@@ -73,6 +73,11 @@ enum Step<'a> {
         code: Code<'a>,
         span: Span,
     },
+    Bits {
+        name: &'a str,
+        field: Record<'a>,
+        span: Span,
+    },
     Computed(Code<'a>),
     MatchedFlags(&'a str),
     /// A node that gives flags, selected on the spot; its operands are names or numbers.
@@ -207,6 +212,9 @@ impl<'a> Emitter<'_, '_, 'a> {
             (Some((_, head)), [Operand::Immediate(_)]) if head.is_a("SDNodeXForm") => {
                 Step::Transformed { name: inner_name()?, code: Code::field(head, "Body")?, span }
             }
+            (Some((_, field)), [Operand::Immediate(_)]) if field.is_a("BitField") => {
+                Step::Bits { name: inner_name()?, field, span }
+            }
             (Some((dag, _)), &[operand @ Operand::Register { .. }]) => {
                 let variable = self.register(inference, dag, false)?;
                 return self.limit_to(inference, variable, operand, span);
@@ -239,7 +247,15 @@ impl<'a> Emitter<'_, '_, 'a> {
         let Some(dag) = argument.value.as_dag() else {
             let name = argument.name.unwrap_or("");
             self.steps.push(Step::MatchedFlags(name));
-            return inference.limit(Self::variable(inference, name, span)?, &is_flags);
+            // A value that can't be flags is the link before in a chain of carries.
+            let variable = Self::variable(inference, name, span)?;
+            let is_link = inference.types(variable).and(is_flags.types).is_empty()
+                && self
+                    .record
+                    .dag("Source")
+                    .and_then(operator)
+                    .is_ok_and(|root| ["adde", "sube"].contains(&root.name()));
+            return if is_link { Ok(()) } else { inference.limit(variable, &is_flags) };
         };
         if let Some((node, _)) = operation(model, operator(dag)?)? {
             expect_count(dag, model.nodes.list[node].operands.unwrap_or(0))?;
@@ -323,7 +339,12 @@ impl<'a> Emitter<'_, '_, 'a> {
                 Ok(quote!(Emit::Immediate(#slot, #signed)))
             }
             ("bb", [Operand::Label(..)]) | ("frameindex", [Operand::Register { .. }]) => Ok(quote!(Emit::Place(#slot))),
-            ("", [Operand::Register { .. }]) if matched.slot != 0 => Ok(quote!(Emit::Register(#slot))),
+            ("", &[operand @ Operand::Register { .. }]) if matched.slot != 0 => {
+                Ok(match self.selector.machine.registers.zero(operand) {
+                    Some(zero) => quote!(Emit::RegisterOrZero(#slot, #zero)),
+                    None => quote!(Emit::Register(#slot)),
+                })
+            }
             ("symbol" | "got_symbol", _) => {
                 let diagnostic = error("a symbol needs a relocation", span, "used as it is");
                 Err(diagnostic.help(format!("write `(RELOCATION ${name})`")).into())
@@ -388,10 +409,16 @@ impl<'a> Outcome<'a> for Emitter<'_, '_, 'a> {
                     let (slot, relocation) = (number(find(name).slot), number(relocation));
                     quote!(Emit::Symbol(#slot, RelocationId(#relocation)))
                 }
-                &Step::Transformed { name, code, span } => {
-                    if !find(name).tree.is_constant(model) {
-                        return fail("only a constant can be transformed", span, format!("match it as `imm:${name}`"));
-                    }
+                &Step::Transformed { name, span, .. } | &Step::Bits { name, span, .. }
+                    if !find(name).tree.is_constant(model) =>
+                {
+                    return fail("only a constant can be transformed", span, format!("match it as `imm:${name}`"));
+                }
+                &Step::Bits { name, field, .. } => {
+                    let (slot, field) = (number(find(name).slot), crate::machine::operands::bit_field(field)?);
+                    quote!(Emit::Bits(#slot, #field))
+                }
+                &Step::Transformed { name, code, .. } => {
                     let scope =
                         [("imm", Meaning::Constant, find(name).slot), ("bits", Meaning::Width, find(name).slot)];
                     let function = variant.snippets.function(snippet::Kind::Number, code, &scope)?;

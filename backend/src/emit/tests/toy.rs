@@ -17,23 +17,10 @@ pub const LOOP: Opcode = Opcode(13);
 pub const DISTANCE: RelocationId = RelocationId(0);
 pub const R1: PhysReg = PhysReg(1);
 
-const BYTE: Range = Range { bits: 8, signed: true, shift: 0 };
+const BYTE: Range = Range { bits: 8, signed: true, shift: 0, spare: 0 };
 const LONG: Range = Range { bits: 32, ..BYTE };
 
-const PSEUDO: Instruction = Instruction {
-    name: "PSEUDO",
-    operands: &[],
-    properties: Properties(0),
-    features: FeatureTest::ALWAYS,
-    clobbers: &[],
-    inverse: None,
-    assembly: &[],
-    encoding: &[],
-    expansion: None,
-    shorter: &[],
-    untied: &[],
-    spill_forms: &[],
-};
+const PSEUDO: Instruction = crate::target::mock::instruction("PSEUDO", Properties(0));
 
 fn encode_address(encoder: &mut Encoder, arguments: &[Argument]) {
     if let &[Argument::Number(mode), Argument::Operand(address)] = arguments {
@@ -106,7 +93,18 @@ static INSTRUCTIONS: &[Instruction] = &[
 ];
 
 const fn relocation(elf_type: u32, bytes: u8, base: RelocationBase, for_data: bool) -> Relocation {
-    Relocation { elf_type, bytes, base, prefix: "", suffix: "", for_data, needs_symbol: false }
+    Relocation {
+        elf_type,
+        bytes,
+        base,
+        prefix: "",
+        suffix: "",
+        for_data,
+        needs_symbol: false,
+        for_code: false,
+        signed_low_bits: 0,
+        companion: None,
+    }
 }
 
 static RELOCATIONS: &[Relocation] = &[
@@ -125,11 +123,13 @@ pub fn target(pointer_bytes: u8, big_endian: bool) -> Target {
         big_endian,
         features: &[],
         processors: &[],
+        abis: &[],
         registers: &[NONE, Register { names: &["r1", "w1"], encoding: 9, dwarf_number: 7, ..NONE }],
         unit_count: 0,
         classes: &[RegisterClass {
             name: "W",
             registers: &[R1],
+            features: FeatureTest::ALWAYS,
             name_index: 1,
             bytes: 4,
             copy: &[],
@@ -147,14 +147,10 @@ pub fn target(pointer_bytes: u8, big_endian: bool) -> Target {
             return_address: PhysReg::NONE,
             stack_alignment: 16,
             return_address_bytes: pointer_bytes.into(),
-            red_zone: 0,
-            push: &[],
-            pop: &[],
-            add_immediate: &[],
-            and_immediate: &[],
-            offset_register: &[],
             jump: JUMP,
+            ..Default::default()
         },
+        object: ObjectInfo::default(),
         syntax: Syntax {
             comment: "#",
             register_prefix: "%",

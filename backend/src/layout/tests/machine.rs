@@ -74,7 +74,7 @@ fn operand(letter: char) -> OperandInfo {
         'u' => Role::Use,
         'D' => Role::TiedDef,
         'U' => Role::TiedUse,
-        _ => return OperandInfo::Immediate(Range { bits: 20, signed: true, shift: 0 }),
+        _ => return OperandInfo::Immediate(Range { bits: 20, signed: true, shift: 0, spare: 0 }),
     };
     OperandInfo::Register { role, class: INTEGER, fixed: PhysReg::NONE }
 }
@@ -125,6 +125,7 @@ pub fn target(has_link_register: bool) -> Target {
         and_immediate: template("andi", &[0, 0, 1]),
         offset_register: template("address", &[0, 1, 2]),
         jump: opcode("jump"),
+        ..Default::default()
     };
     target
 }

@@ -1,0 +1,131 @@
+//! Finds the places of arguments and results, by the actions of a calling convention.
+
+use super::{Argument, Dag, Ty};
+use crate::ir::Align;
+use crate::target::{Assignment, Marks, PhysReg, Place, RegisterList};
+use crate::{Error, Result};
+use smallvec::SmallVec;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Location {
+    Register(PhysReg),
+    Stack(u64),
+}
+
+/// How one value is passed.
+pub struct Passing {
+    /// The type that it is turned into, and then cut into parts.
+    pub ty: Ty,
+    /// Whether that is the address of a copy.
+    pub is_by_reference: bool,
+    pub locations: SmallVec<[Location; 2]>,
+}
+
+/// Hands out the places of one list of arguments or results.
+pub struct Assigner {
+    table: &'static [Assignment],
+    pub used: SmallVec<[PhysReg; 16]>,
+    pub stack_bytes: u64,
+}
+
+impl Assigner {
+    pub fn new(table: &'static [Assignment]) -> Self {
+        Self { table, used: SmallVec::new(), stack_bytes: 0 }
+    }
+
+    pub fn without_registers(table: &'static [Assignment]) -> Self {
+        let registers =
+            |entry: &Assignment| if let Place::Registers(list) = entry.place { list.registers } else { &[] };
+        Self { used: table.iter().flat_map(registers).copied().collect(), ..Self::new(table) }
+    }
+
+    /// How many of `registers`, from the first, are taken.
+    #[inline]
+    pub fn taken(&self, dag: &Dag, registers: &[PhysReg]) -> usize {
+        let target = dag.description.target;
+        registers
+            .iter()
+            .take_while(|&&register| self.used.iter().rev().any(|&used| target.overlap(used, register)))
+            .count()
+    }
+
+    /// `None` if there is no room. The value of `how` is not looked at.
+    pub fn assign(&mut self, dag: &Dag, ty: Ty, how: &Argument) -> Result<Option<Passing>> {
+        let (part, count) = dag.part_type(ty)?;
+        let is_split = !ty.is_vector() && count > 1;
+        let (mut locations, used_before) = (SmallVec::new(), self.used.len());
+        while locations.len() < count {
+            let is_first = locations.is_empty();
+            let marks = if is_split && is_first { how.marks.union(Marks::SPLIT) } else { how.marks };
+            let applies = |entry: &&Assignment| {
+                entry.types.contains(part)
+                    && marks.0 & (entry.marks.0 | entry.lacks.0) == entry.marks.0
+                    && count >= entry.least_parts.into()
+            };
+            let before = locations.len();
+            for entry in self.table.iter().filter(applies) {
+                match entry.place {
+                    Place::Registers(_) if how.by_value.is_some() || is_split && !is_first => {}
+                    Place::Registers(list) => {
+                        let elements = if list.closes && is_first { how.array_length.max(1) as usize } else { 1 };
+                        self.take(dag, &list, if is_split { count } else { 1 }, elements, &mut locations);
+                    }
+                    Place::Stack { bytes, alignment } => {
+                        let (size, align) = how.by_value.unwrap_or((part.bytes(), Align::ONE));
+                        let follows = entry.marks == Marks::IN_ARRAY && (how.array_length == 0 || !is_first);
+                        let alignment = if follows { 1 } else { align.bytes().max(alignment.into()) };
+                        let offset = self.stack_bytes.next_multiple_of(alignment);
+                        self.stack_bytes = offset + u64::from(size.max(1)).next_multiple_of(bytes.max(1).into());
+                        locations.push(Location::Stack(offset));
+                    }
+                    Place::AsInteger(bits) if ty.is_integer() && ty.bits() >= bits.into() => {}
+                    Place::AsInteger(bits) => {
+                        self.used.truncate(used_before);
+                        return self.assign(dag, ty.with_element(Ty::int(ty.bits().max(bits.into()))), how);
+                    }
+                    Place::ByReference => {
+                        let pointer =
+                            Argument { by_value: None, marks: Marks(how.marks.0 & !Marks::BY_VALUE.0), ..*how };
+                        let passing = self.assign(dag, dag.pointer_type(), &pointer)?;
+                        return Ok(passing.map(|passing| Passing { is_by_reference: true, ..passing }));
+                    }
+                }
+                if locations.len() > before {
+                    break;
+                }
+            }
+            if locations.len() == before {
+                return Ok(None);
+            }
+        }
+        Ok(Some(Passing { ty, is_by_reference: false, locations }))
+    }
+
+    /// Takes registers for the parts of one value, if there are enough for `elements` such values.
+    #[inline]
+    fn take(
+        &mut self,
+        dag: &Dag,
+        list: &RegisterList,
+        parts: usize,
+        elements: usize,
+        into: &mut SmallVec<[Location; 2]>,
+    ) {
+        let taken = self.taken(dag, list.registers);
+        let start = if list.aligns_pairs && parts == 2 { taken.next_multiple_of(2) } else { taken };
+        let wanted = if list.rounds_up { parts.next_power_of_two() } else { parts };
+        let left = list.registers.len().saturating_sub(start);
+        if left < wanted * elements && (left == 0 || !list.may_straddle) {
+            return self.used.extend_from_slice(if list.closes { &list.registers[taken..] } else { &[] });
+        }
+        let own = &list.registers[start..start + wanted.min(left)];
+        self.used.extend_from_slice(&list.registers[taken..start + own.len()]);
+        let nth = |index: usize| Location::Register(own[if list.descends { own.len() - 1 - index } else { index }]);
+        into.extend((0..parts.min(own.len())).map(nth));
+    }
+
+    pub fn argument(&mut self, dag: &Dag, ty: Ty, how: &Argument) -> Result<Passing> {
+        let refusal = || Error::new(format!("the calling convention has no place for an argument of type {ty}"));
+        self.assign(dag, ty, how)?.ok_or_else(refusal)
+    }
+}

@@ -1,0 +1,88 @@
+//! Joins two instructions into one by the description's `Fuse` rules: pairs of loads, or a load and its increment.
+//!
+//! The second instruction moves up to the first, over a few that have nothing to do with it. A block is taken from
+//! its end, so what is fused can be fused again with an instruction before it or after it.
+
+use crate::mir::{Function, Holes, Inst};
+use crate::target::{Opcode, PhysReg, Properties, Target};
+
+const WINDOW: usize = 6;
+/// Marks an instruction that is gone. There are no others of its kind by now.
+const GONE: Opcode = Opcode::IMPLICIT_DEF;
+const MEMORY: Properties = Properties::MAY_LOAD.union(Properties::MAY_STORE);
+const FLAGS: Properties = Properties::READS_FLAGS.union(Properties::WRITES_FLAGS);
+const BARRIERS: Properties =
+    Properties::CALL.union(Properties::BRANCH).union(Properties::RETURN).union(Properties::SIDE_EFFECTS);
+
+pub fn run(target: &Target, function: &mut Function, spare: &mut Vec<Inst>) {
+    if function.code.iter().all(|inst| target.instruction(inst.opcode).fusions.is_empty()) {
+        return;
+    }
+    function.rewrite_code(spare, |function, _, old, new| {
+        let start = new.len();
+        new.extend_from_slice(old);
+        let mut has_gaps = false;
+        for position in (start..new.len()).rev() {
+            while fuse_first(target, function, &mut new[position..]) {
+                has_gaps = true;
+            }
+        }
+        if has_gaps {
+            new.extract_if(start.., |inst| inst.opcode == GONE).for_each(drop);
+        }
+    });
+}
+
+fn fuse_first(target: &Target, function: &mut Function, code: &mut [Inst]) -> bool {
+    let (first, info) = (code[0], target.instruction(code[0].opcode));
+    if info.fusions.is_empty() {
+        return false;
+    }
+    for position in 1..code.len().min(WINDOW) {
+        let second = code[position];
+        // The step that describes a move of the stack pointer is as true after the fused instruction.
+        let is_own_step = second.opcode == Opcode::UNWIND && position == 1 && !info.has(MEMORY);
+        if matches!(second.opcode, Opcode::LABEL | Opcode::UNWIND) && !is_own_step
+            || target.instruction(second.opcode).has(BARRIERS)
+        {
+            return false;
+        }
+        let mut rules = info.fusions.iter().filter(|fusion| fusion.second == second.opcode).peekable();
+        if rules.peek().is_none() {
+            continue;
+        }
+        let holes: Holes = function.operands_of(first).iter().chain(function.operands_of(second)).copied().collect();
+        let is_volatile = |inst: Inst| function.volatile_sources.binary_search(&inst.source).is_ok();
+        if let Some(fusion) = rules.find(|fusion| fusion.rewrite.applies(target, function, &holes))
+            && !(is_volatile(first) || is_volatile(second))
+            && code[1..position].iter().all(|&between| commute(target, function, between, second))
+        {
+            let mut fused = Inst { opcode: GONE, ..first };
+            function.instantiate(target, fusion.rewrite.result, &holes, first.source, |result| fused = result);
+            if fused.opcode != GONE && !function.is_in_range(target, fused) {
+                continue;
+            }
+            (code[0], code[position].opcode) = (fused, GONE);
+            return true;
+        }
+    }
+    false
+}
+
+/// Whether two neighbours may change places.
+fn commute(target: &Target, function: &Function, a: Inst, b: Inst) -> bool {
+    let disturbs = |writer: Inst, other: Inst| {
+        let (own, theirs) = (target.instruction(writer.opcode), target.instruction(other.opcode));
+        let is_named = |register: PhysReg| {
+            let named = function.operands_of(other).iter().filter_map(|operand| operand.phys());
+            named.chain(theirs.clobbers.iter().copied()).any(|it| target.overlap(it, register))
+        };
+        let mut disturbs = own.has(Properties::MAY_STORE) && theirs.has(MEMORY)
+            || own.has(Properties::WRITES_FLAGS) && theirs.has(FLAGS);
+        function.for_each_written(target, writer, |written| {
+            disturbs |= is_named(written) || written == target.frame.stack_pointer && theirs.has(MEMORY);
+        });
+        disturbs
+    };
+    matches!(a.opcode, GONE | Opcode::UNWIND) || !disturbs(a, b) && !disturbs(b, a)
+}

@@ -1,0 +1,35 @@
+//! What an object says about the machine, and where it puts the other address spaces.
+
+use super::FeatureTest;
+
+#[derive(Debug, Default)]
+pub struct ObjectInfo {
+    /// The bits of the ELF header's flags, each set if the module's features pass.
+    pub flags: &'static [(FeatureTest, u32)],
+    /// Who defines the build attributes; it names their section.
+    pub vendor: &'static str,
+    pub attributes: &'static [BuildAttribute],
+    /// The lines of assembly before and after each function whose features pass.
+    pub directives: &'static [(FeatureTest, &'static str, &'static str)],
+    /// Where no loader does it: the routines that copy data, clear it, and run `.ctors` and `.dtors`.
+    pub startup: &'static [&'static str],
+    pub address_spaces: &'static [AddressSpace],
+}
+
+/// Neighbours with one tag add their texts together.
+#[derive(Debug)]
+pub struct BuildAttribute {
+    pub features: FeatureTest,
+    pub tag: u8,
+    /// Empty if the value is the number.
+    pub text: &'static str,
+    pub number: u8,
+}
+
+/// An address space that is not just another name for the usual one.
+#[derive(Debug)]
+pub struct AddressSpace {
+    pub number: u32,
+    /// Where its variables go. They can only be read. Empty if the space is not supported.
+    pub section: &'static str,
+}

@@ -1,0 +1,61 @@
+//! Relocations, and what else an object says about the machine.
+
+use super::{Machine, flags};
+use crate::errors::{Result, unknown};
+use crate::fields::{Fields, number};
+use dagsel_dsl::{Record, Records};
+use proc_macro2::TokenStream;
+use quote::quote;
+
+impl<'a> Machine<'a> {
+    pub fn relocation(&self, record: Record<'a>) -> Result<TokenStream> {
+        let (elf_type, bytes) = (number(record.int::<u32>("ElfType")?), number(record.int::<u8>("Bytes")?));
+        let (base, bases) = (record.text("Base")?, ["Absolute", "Field", "InstructionEnd"]);
+        if !bases.contains(&base) {
+            return Err(unknown("base", base, record.span(), bases));
+        }
+        let (base, prefix, suffix) = (record.ident("Base")?, record.text("AsmPrefix")?, record.text("AsmSuffix")?);
+        let (flags, low_bits) =
+            (flags(record, &["ForData", "ForCode", "NeedsSymbol"])?, number(record.int::<u8>("SignedLowBits")?));
+        let companion = record.def("Companion").ok().map(|other| number(self.relocations.number(other)));
+        let companion = companion.map_or(quote!(None), |other| quote!(Some(RelocationId(#other))));
+        Ok(quote! {
+            Relocation {
+                elf_type: #elf_type, bytes: #bytes, base: RelocationBase::#base, prefix: #prefix, suffix: #suffix,
+                #flags, signed_low_bits: #low_bits, companion: #companion,
+            }
+        })
+    }
+
+    pub fn object(&self, records: &'a Records, target: Record<'a>) -> Result<TokenStream> {
+        let rows = |class, row: &dyn Fn(Record<'a>) -> Result<TokenStream>| {
+            records.derived_from(class).map(row).collect::<Result<Vec<_>>>().map(|rows| quote!(&[#(#rows),*]))
+        };
+        let flags = rows("ElfFlags", &|record| {
+            let (features, bits) = (self.features.test(record)?, number(record.int::<u32>("Bits")?));
+            Ok(quote!((#features, #bits)))
+        })?;
+        let attributes = rows("BuildAttribute", &|record| {
+            let (features, text) = (self.features.test(record)?, record.text("Text")?);
+            let (tag, value) = (number(record.int::<i8>("Tag")?), number(record.int::<i8>("Number")?));
+            Ok(quote!(BuildAttribute { features: #features, tag: #tag, text: #text, number: #value }))
+        })?;
+        let directives = rows("DirectivesAroundFunction", &|record| {
+            let (features, before, after) =
+                (self.features.test(record)?, record.text("Before")?, record.text("After")?);
+            Ok(quote!((#features, #before, #after)))
+        })?;
+        let spaces = rows("AddressSpace", &|record| {
+            let (number, section) = (number(record.int::<u32>("Number")?), record.text("Section")?);
+            Ok(quote!(AddressSpace { number: #number, section: #section }))
+        })?;
+        let (vendor, startup) =
+            (target.text("AttributeVendor")?, target.list("StartupRoutines", |value| value.as_str())?);
+        Ok(quote! {
+            ObjectInfo {
+                flags: #flags, vendor: #vendor, attributes: #attributes, directives: #directives,
+                startup: &[#(#startup),*], address_spaces: #spaces,
+            }
+        })
+    }
+}
