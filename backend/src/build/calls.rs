@@ -114,12 +114,10 @@ impl<'a> Lowering<'a> {
         frame.keeps_frame_pointer = frame_pointer == "all";
         frame.keeps_frame_pointer_if_calling = frame_pointer.starts_with("non-leaf") || frame_pointer == "reserved";
         // The calls before the first such allocation need to know of it, too.
-        frame.has_dynamic_size = self.dag.description.target.frame.stack_pointer_copy != PhysReg::NONE && {
-            let is_alloca = |inst: &Inst| matches!(inst.kind, InstKind::Alloca { .. });
-            let is_fixed = |inst: &&Inst| matches!(inst.kind, InstKind::Alloca { count: None, .. });
-            self.body.all_insts().iter().filter(|inst| is_alloca(inst)).count()
-                > self.body.insts(ir::Block::ENTRY).iter().filter(is_fixed).count()
-        };
+        let is_alloca = |inst: &&Inst| matches!(inst.kind, InstKind::Alloca { .. });
+        let is_fixed = |inst: &&Inst| matches!(inst.kind, InstKind::Alloca { count: None, .. });
+        frame.has_dynamic_size = self.body.all_insts().iter().filter(is_alloca).count()
+            > self.body.insts(ir::Block::ENTRY).iter().filter(is_fixed).count();
         frame.forbids_red_zone = attrs.flags.contains(FunctionFlags::NOREDZONE);
         frame.calls_returns_twice = calls_returns_twice;
         Ok(())

@@ -175,7 +175,8 @@ impl Dag {
         let size = &mut frame.objects[object as usize].bytes;
         *size = bytes.max(*size);
         let info = &self.description.target.frame;
-        if frame.has_dynamic_size && info.stack_pointer_copy != PhysReg::NONE {
+        // The area moves with the stack pointer, so an address in it must not be shared or hoisted.
+        if frame.has_dynamic_size {
             let top = self.push(Node::new(op::READ_STACK_POINTER, self.pointer_type(), &[]));
             return self.offset(top, info.stack_bias.into());
         }

@@ -196,7 +196,12 @@ pub fn blame(
         }
         remarks.push(format!("right without the combine {}", combines[too_few]));
     }
-    if remarks.is_empty() {
+    if remarks.len() > 5 {
+        return Ok(vec![format!(
+            "right without any of {} rules, so the fault is likely after selection",
+            remarks.len()
+        )]);
+    } else if remarks.is_empty() {
         remarks.push(format!("no rule that can be switched off is at fault; these can't be: {}", needed.join(", ")));
     }
     Ok(remarks)

@@ -184,6 +184,11 @@ impl Lane<'_> {
         self.u(usize::from(order.then(a.is_negative().cmp(&b.is_negative())) == wanted))
     }
 
+    fn number_extremum(&self, wanted: Ordering) -> BigInt {
+        let nan = (0..2).find(|&index| self.f(index).is_nan());
+        nan.map_or_else(|| self.strict_extremum(wanted), |index| self.quiet(self.u(1 - index)))
+    }
+
     fn to_integer(&self, is_signed: bool) -> BigInt {
         let [least, limit] =
             self.format().convertible(self.result.bits(), is_signed).map(|it| self.format().widen(&it));
@@ -341,6 +346,11 @@ pub static OPERATIONS: &[Operation] = {
         intrinsic("ssub.sat", Int(2), |x| x.clamp(x.s(0) - x.s(1), true)),
         intrinsic("ushl.sat", Int(2), |x| x.clamp(x.u(0) << x.amount(), false)).guarded(Shift),
         intrinsic("sshl.sat", Int(2), |x| x.clamp(x.s(0) << x.amount(), true)).guarded(Shift),
+        intrinsic("clmul", Int(2), |x| {
+            (0..x.ty.bits())
+                .filter(|&bit| x.args[1].bit(bit.into()))
+                .fold(BigInt::ZERO, |sum, bit| sum ^ (x.u(0) << bit))
+        }),
         intrinsic("ucmp", ThreeWay, |x| (x.u(0).cmp(&x.u(1)) as i8).into()).written(Converter),
         intrinsic("scmp", ThreeWay, |x| (x.s(0).cmp(&x.s(1)) as i8).into()).written(Converter),
         overflow("uadd.with.overflow", |x| x.overflows(x.u(0) + x.u(1), false)),
@@ -371,6 +381,9 @@ pub static OPERATIONS: &[Operation] = {
         intrinsic("nearbyint", Float(1), |x| x.round(Round::NearestTiesToEven)).guarded(Nan),
         intrinsic("minnum", Float(2), |x| x.extremum(Ordering::Less)).guarded(Extremum),
         intrinsic("maxnum", Float(2), |x| x.extremum(Ordering::Greater)).guarded(Extremum),
+        intrinsic("minimumnum", Float(2), |x| x.number_extremum(Ordering::Less)).guarded(Nan),
+        intrinsic("maximumnum", Float(2), |x| x.number_extremum(Ordering::Greater)).guarded(Nan),
+        intrinsic("canonicalize", Float(1), |x| x.quiet(x.u(0))).guarded(Nan),
         intrinsic("minimum", Float(2), |x| x.strict_extremum(Ordering::Less)).guarded(Nan),
         intrinsic("maximum", Float(2), |x| x.strict_extremum(Ordering::Greater)).guarded(Nan),
         instruction("fpext", FloatWiden, convert).guarded(Nan),
