@@ -7,7 +7,7 @@ use crate::ir::{
     self, Aggregate, Align, Call, Callee, FunctionFlags, Inst, InstKind, ParamAttrs, ParamFlags, TailKind, Type,
 };
 use crate::mir::StackKind;
-use crate::target::{CallingConv, Marks, PhysReg};
+use crate::target::{CallingConv, Marks};
 use smallvec::{SmallVec, smallvec};
 
 /// Attributes that ask for code that we don't make yet. Leaving it out in silence would be wrong.
