@@ -167,7 +167,8 @@ class InstructionRewrite<list<dag> source, list<dag> result> {
   list<dag> Result = result;
   list<Predicate> Predicates = [];
 }
-// A smaller instruction that does the same; the first that fits is taken. Branches are relaxed by these too.
+// A smaller instruction that does the same; the first that fits is taken. Branches are relaxed by these too. An
+// only one that takes the same operands, whatever they are, is taken at selection, so it need not have their ties.
 class Shorten<dag source, dag result> : InstructionRewrite<[source], [result]>;
 // What does the same without the tie, and so saves a copy.
 class Untie<dag source, dag result> : InstructionRewrite<[source], [result]>;

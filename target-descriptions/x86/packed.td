@@ -89,7 +89,7 @@ multiclass ShiftByImmediate<Code c, int digit> {
   def "" : SSE<c, (outs VR128:$dst), (ins VR128:$a), "$dst", (modrm digit, $dst)>, Tied;
   def V # NAME : AVX<c, (outs VR128:$dst), (ins VR128:$a), "$a, $dst", (vex 0, digit, $dst, $a)>;
   def Y # NAME : AVX<c, (outs VR256:$dst), (ins VR256:$a), "$a, $dst", (vex 1, digit, $dst, $a), HasAVX2>;
-  defm "" : BecomesUntied<c, (ops $dst, $a)>;
+  defm "" : BecomesVex<c, (ops $dst, $a)>;
 }
 // `position` is 0 for words, and counts up from there.
 multiclass PackedShift<string stem, SDNode operation, int digit, int opcode, int variable, Lane lane, int position> {

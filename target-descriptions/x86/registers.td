@@ -37,7 +37,7 @@ def FR128 : RegisterClass<[f128], (add VR128)>;
 def FR64  : RegisterClass<[f64], (add VR128)>;
 // For instructions that take the whole register, whatever it holds.
 def XMM   : RegisterClass<vectors # floats # [f80], (add VR128)>;
-def VR256 : RegisterClass<[v32i8, v16i16, v8i32, v4i64, v16f16, v16bf16, v8f32, v4f64], (add VR128)>,
-            Requires<[HasAVX]> {
+def VR256 : RegisterClass<[v32i8, v16i16, v8i32, v4i64, v16f16, v16bf16, v8f32, v4f64], (add VR128)> {
   let NameIndex = 1;
+  let Predicates = [HasAVX];
 }

@@ -1,7 +1,7 @@
 // The shapes of SSE and AVX instructions.
 //
 // `NAME` is the SSE instruction, `VNAME` its VEX form, and `YNAME` the one on 256 bits. Patterns on 128 bits name the
-// first. With AVX it always becomes the second, which then takes the place of a copy in front of it too.
+// first. With AVX it always becomes the second.
 
 // What all forms of an instruction share. `needs` is for the SSE form.
 class Code<string mnemonic, int prefix, int opcode, int map = 0x0F, list<Predicate> needs = [], bit immediate = false,
@@ -32,10 +32,6 @@ multiclass BecomesVex<Code c, dag names> {
   defvar all = !con(names, c.Name);
   def : Shorten<!setdagop(all, !cast<Instruction>(NAME)), !setdagop(all, !cast<Instruction>("V" # NAME))>;
 }
-multiclass BecomesUntied<Code c, dag names> : BecomesVex<c, names> {
-  defvar all = !con(names, c.Name);
-  def : Untie<!setdagop(all, !cast<Instruction>(NAME)), !setdagop(all, !cast<Instruction>("V" # NAME))>;
-}
 
 // `source` declares `$a`. One that `merges` keeps the upper lanes of its output; the VEX form takes them from `$a`.
 multiclass SSEUnary<Code c, RegisterClass result, dag source, bit merges = false> {
@@ -55,7 +51,7 @@ multiclass SSEBinary<Code c, RegisterClass RC, dag second, bit commutes = false,
   defvar inputs = !con((ins RC:$a), second);
   def "" : SSE<c, (outs RC:$dst), inputs, "$b, $dst", (modrm $dst, $b)>, Tied { let isCommutable = commutes; }
   def V # NAME : AVX<c, (outs RC:$dst), inputs, "$b, $a, $dst", (vex 0, $dst, $a, $b), HasAVX, symmetric>;
-  defm "" : BecomesUntied<c, (ops $dst, $a, $b)>;
+  defm "" : BecomesVex<c, (ops $dst, $a, $b)>;
 }
 // A store or a comparison.
 multiclass SSEWithoutOutput<Code c, RegisterClass RC, dag second, string text> {

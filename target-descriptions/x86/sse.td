@@ -88,7 +88,9 @@ multiclass FloatArithmetic<string stem, int opcode, SDNode operation, bit commut
     defvar rm = !cast<Instruction>(scalar # "rm");
     def : Pat<(operation f.Class:$a, $b), (rr $a, $b)>;
     def : Pat<(operation f.Class:$a, (load addr:$p)), (rm $a, $p)>;
-    def : SpillForm<(rr $dst, $a, slot:$slot), (rm $dst, $a, inSlot)>;
+    foreach form = [scalar, "V" # scalar] in
+      def : SpillForm<(!cast<Instruction>(form # "rr") $dst, $a, slot:$slot),
+                      (!cast<Instruction>(form # "rm") $dst, $a, inSlot)>;
     defm NAME # !toupper(f.Packed) : Packed<Code<stem # f.Packed, f.PackedPrefix, opcode>, operation, f>;
   }
 }

@@ -61,10 +61,6 @@ impl Legality {
                 self.operations[usize::from(op.0) * Ty::DECLARED.len() + slot].0 |= second.0;
             }
         }
-        // A vector that can't be loaded needs a feature that is off.
-        for &(ty, _) in description.legal_types.iter().filter(|(ty, _)| ty.is_vector()) {
-            self.types.0 = self.types.0 & !(1 << ty.slot()) | u64::from(self.has(super::op::LOAD, ty)) << ty.slot();
-        }
     }
 
     #[inline]

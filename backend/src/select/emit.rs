@@ -160,6 +160,7 @@ impl Selector {
         result: VirtReg,
         root: Option<Value>,
     ) -> Result<Operand> {
+        let opcode = dag.description.target.successor(opcode, dag.function.features);
         let infos = dag.description.target.instruction(opcode).operands;
         let is_output = |info: &&OperandInfo| matches!(info, OperandInfo::Register { role, .. } if role.is_def());
         let outputs = infos.iter().take_while(is_output).count();

@@ -1,6 +1,6 @@
 //! Instruction records, and the templates and rewrites that build instructions outside of selection.
 
-use super::{AsmPiece, ClassId, FeatureTest, PhysReg, Piece, RelocationId, Target};
+use super::{AsmPiece, ClassId, FeatureTest, Features, PhysReg, Piece, RelocationId, Target};
 use crate::mir::{FlagsRead, Function, Operand, Role};
 
 /// An index into [`Target::instructions`](super::Target::instructions).
@@ -95,6 +95,27 @@ impl Instruction {
     /// Whether it has any of `properties`.
     pub fn has(&self, properties: Properties) -> bool {
         self.properties.0 & properties.0 != 0
+    }
+}
+
+impl Target {
+    /// The instruction that is selected in place of `opcode`: a shorter one that takes the same operands, whatever
+    /// they are.
+    #[inline]
+    pub fn successor(&self, opcode: Opcode, features: Features) -> Opcode {
+        let info = self.instruction(opcode);
+        let is_own = |(source, index): (&Source, u8)| matches!(*source, Source::Hole(hole) if hole == index);
+        match info.shorter {
+            [Rewrite { checks: [], features: needed, result: [only], .. }]
+                if needed.passes(features)
+                    && only.operands.len() == info.operands.len()
+                    && only.operands.iter().zip(0..).all(is_own)
+                    && self.instruction(only.opcode).properties.0 & !info.properties.0 == 0 =>
+            {
+                only.opcode
+            }
+            _ => opcode,
+        }
     }
 }
 
