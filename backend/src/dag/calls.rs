@@ -169,11 +169,12 @@ impl Dag {
         Access::aligned(Align::covering(self.description.target.frame.stack_alignment.into()))
     }
 
-    fn outgoing_area(&mut self, bytes: u64) -> Value {
+    /// `needed` is the alignment that the callee may count on.
+    fn outgoing_area(&mut self, bytes: u64, needed: u32) -> Value {
         let (frame, alignment) = (&mut self.function.frame, self.description.target.frame.stack_alignment);
         let object = *self.outgoing.get_or_insert_with(|| frame.add(StackKind::Outgoing, 0, alignment));
-        let size = &mut frame.objects[object as usize].bytes;
-        *size = bytes.max(*size);
+        let area = &mut frame.objects[object as usize];
+        (area.bytes, area.alignment) = (area.bytes.max(bytes), area.alignment.max(needed));
         let info = &self.description.target.frame;
         // The area moves with the stack pointer, so an address in it must not be shared or hoisted.
         if frame.has_dynamic_size {
@@ -231,7 +232,9 @@ impl Dag {
             }
         }
         for (part, offset, by_value) in on_stack {
-            let (area, access) = (self.outgoing_area(assigner.stack_bytes), self.stack_access());
+            let own = if self.ty(part).is_vector() { self.ty(part).bytes() } else { 1 };
+            let needed = by_value.map_or(own, |(_, align)| align.bytes().min(1 << 31) as u32);
+            let (area, access) = (self.outgoing_area(assigner.stack_bytes, needed), self.stack_access());
             if let Some((bytes, align)) = by_value {
                 let (copy, length) = (self.offset(area, offset), self.constant(self.pointer_type(), bytes.into()));
                 let align = align.min(access.align.at_offset(offset));

@@ -48,6 +48,15 @@ define void @masked(ptr %p, <8 x i32> %a, <8 x i32> %b) {
   ret void
 }
 
+; The callee may load it with an instruction that needs all of its alignment.
+; CHECK-LABEL: on_the_stack:
+; CHECK: andq $-32, %rsp
+; CHECK: vmovups %ymm0, (%rsp)
+define void @on_the_stack(ptr %function, <8 x float> %a) {
+  call void (...) %function(<8 x float> %a)
+  ret void
+}
+
 ; CHECK-LABEL: bits:
 ; CHECK: blsrq
 ; CHECK: shrxq
