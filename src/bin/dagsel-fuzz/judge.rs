@@ -52,11 +52,13 @@ pub fn compare<C: Case>(lab: &Lab, numbered: &[(usize, C)], ways: &[Way], with_l
     let cases: Vec<_> = numbered.iter().map(|(_, case)| case).collect();
     let weights: Vec<_> = cases.iter().map(|case| case.weight().0).collect();
     let mut report = Report { checked: cases.len(), instructions: weights.iter().sum(), ..Report::default() };
-    let theirs = if with_llc { reference(lab, &cases, &ways[0])? } else { Vec::new() };
+    let by_llc = ways[0].by_llc(if lab.machine.has("llc-O0") { 0 } else { 2 });
+    let theirs = if with_llc { lab.try_all(&cases, &by_llc)? } else { Vec::new() };
+    let theirs: Vec<_> = theirs.into_iter().map(|trial| trial.outcome).collect();
     let (mut failures, mut outvoted) = (Vec::new(), Vec::new());
     for way in ways {
         for (at, trial) in lab.try_all(&cases, way)?.into_iter().enumerate() {
-            let is_theirs = matches!(theirs.get(at), Some((_, same @ Outcome::Gave(_))) if *same == trial.outcome);
+            let is_theirs = matches!(theirs.get(at), Some(same @ Outcome::Gave(_)) if *same == trial.outcome);
             match (cases[at].is_right(&trial.outcome), is_theirs) {
                 (true, _) => report.rules.extend(trial.rules),
                 (false, true) => outvoted.push((at, way, trial.outcome)),
@@ -68,11 +70,11 @@ pub fn compare<C: Case>(lab: &Lab, numbered: &[(usize, C)], ways: &[Way], with_l
     report.rules.dedup();
     let has_failed = |at: usize| failures.iter().any(|failure| failure.0 == at);
     report.failed = (0..cases.len()).filter(|&at| has_failed(at)).count();
-    for (at, (way, outcome)) in theirs.iter().enumerate().filter(|(at, theirs)| !cases[*at].is_right(&theirs.1)) {
+    for (at, outcome) in theirs.iter().enumerate().filter(|&(at, theirs)| !cases[at].is_right(theirs)) {
         if outcome.is_refusal() {
             report.beyond_llc += 1;
         } else if !has_failed(at) && outvoted.iter().all(|it| it.0 != at) {
-            let finding = arbitrate(lab, &numbered[at], way, outcome)?;
+            let finding = arbitrate(lab, &numbered[at], &by_llc, outcome)?;
             report.failed += usize::from(finding.party.is_failure());
             report.findings.push(finding);
         }
@@ -86,16 +88,6 @@ pub fn compare<C: Case>(lab: &Lab, numbered: &[(usize, C)], ways: &[Way], with_l
         }
     }
     Ok(report)
-}
-
-/// llc is fastest at -O0, but runs out of registers there on some machines.
-fn reference<C: Case>(lab: &Lab, cases: &[&C], way: &Way) -> Result<Vec<(Way, Outcome)>, Failure> {
-    let (first, second) = (way.by_llc(if lab.machine.has("llc-O0") { 0 } else { 2 }), way.by_llc(2));
-    let settle = |(case, outcome): (&&C, Outcome)| match outcome {
-        Outcome::Refused(_) if first.level == 0 => Ok((second.clone(), lab.try_one(*case, &second)?)),
-        _ => Ok((first.clone(), outcome)),
-    };
-    cases.iter().zip(lab.try_all(cases, &first)?.into_iter().map(|trial| trial.outcome)).map(settle).collect()
 }
 
 /// For a case that dagsel gets as expected, and llc does not.

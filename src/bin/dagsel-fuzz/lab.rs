@@ -226,7 +226,7 @@ impl Lab {
         Ok(verdict(self.build(modules, c, way).and_then(|_| self.run()))?.is_ok())
     }
 
-    /// Cases that can't be built together are built in halves, until those at fault stand alone.
+    /// If the cases can't be built together, those that the message names are built alone. Failing that, in halves.
     pub fn try_all<C: Case>(&self, cases: &[&C], way: &Way) -> Result<Vec<Trial>, Failure> {
         let in_parts = |first: usize| -> Result<Vec<Trial>, Failure> {
             Ok([self.try_all(&cases[..first], way)?, self.try_all(&cases[first..], way)?]
@@ -242,11 +242,14 @@ impl Lab {
         }
         let sources = C::sources(cases, self)?;
         self.workshop.write("driver.c", driver(cases))?;
-        let fired = match verdict(self.build(&sources.modules, "driver.c", way))? {
+        let built = self.build(&sources.modules, "driver.c", way);
+        let suspects = if let Err(Failure::Failed { stderr, .. }) = &built { sources.named_in(stderr) } else { Vec::new() };
+        let fired = match verdict(built)? {
             Ok(fired) => fired,
             Err(why) if cases.len() == 1 => {
                 return Ok(vec![Trial { outcome: Outcome::Refused(why), rules: Vec::new() }]);
             }
+            Err(_) if suspects.iter().any(|&at| at < cases.len()) => return self.try_apart(cases, &suspects, way),
             Err(_) => return in_parts(cases.len() / 2),
         };
         let result = self.run();
@@ -263,12 +266,31 @@ impl Lab {
         Ok(trials)
     }
 
+    fn try_apart<C: Case>(&self, cases: &[&C], suspects: &[usize], way: &Way) -> Result<Vec<Trial>, Failure> {
+        let rest: Vec<_> = (0..cases.len()).filter(|at| !suspects.contains(at)).map(|at| cases[at]).collect();
+        let mut trials = self.try_all(&rest, way)?;
+        for at in (0..cases.len()).filter(|at| suspects.contains(at)) {
+            trials.insert(at, self.try_all(&cases[at..=at], way)?.remove(0));
+        }
+        Ok(trials)
+    }
+
     pub fn try_one<C: Case>(&self, case: &C, way: &Way) -> Result<Outcome, Failure> {
         Ok(self.try_all(&[case], way)?.remove(0).outcome)
     }
 }
 
 impl Sources {
+    /// The cases that a message names, by a function or by a line.
+    fn named_in(&self, message: &str) -> Vec<usize> {
+        let numbers_after = |word| {
+            let digits = message.split(word).skip(1).map(|rest| rest.split(|c: char| !c.is_ascii_digit()).next());
+            digits.filter_map(|digits| digits?.parse::<usize>().ok())
+        };
+        let by_line = numbers_after("part0.ll:").filter_map(|line| Some(self.lines.get(line.checked_sub(1)?)?.0));
+        numbers_after("case").chain(by_line).collect()
+    }
+
     /// The case and the rule of each use on a line that is executed.
     pub fn executed(&self, fired: &[Fired]) -> impl Iterator<Item = (usize, usize)> {
         fired.iter().filter_map(|it| self.lines.get(it.line - 1).filter(|line| line.1).map(|line| (line.0, it.number)))

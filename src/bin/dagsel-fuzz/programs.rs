@@ -33,16 +33,34 @@ impl Case for Program {
         let (triple, layout) = (&lab.machine.recipe.triple, lab.machine.description.data_layout);
         let module = self.self_checking().replace(" optsize minsize", "");
         lab.workshop.write("witness.ll", format!("target datalayout = \"{layout}\"\n{module}"))?;
-        let passes = "-passes=internalize,default<O3>,default<O3> -internalize-public-api-list=main";
         let eagerly = "-inline-threshold=1000000 -unroll-threshold=1000000 -vectorize-slp=0 -vectorize-loops=0";
-        let opt = lab.workshop.llvm("opt", &format!("-mtriple={triple} {passes} {eagerly} -S witness.ll"));
-        if let Ok(folded) = verdict(opt.run())?
-            && lab.succeeds(&[folded], "", &way.by_llc(2))?
-        {
-            return Ok(Some("opt-22"));
+        let opt = |passes: &str| {
+            let words = format!("-mtriple={triple} -passes={passes} -internalize-public-api-list=main {eagerly}");
+            verdict(lab.workshop.llvm("opt", &words).words("-S witness.ll").run())
+        };
+        // Some operations are folded only on scalars.
+        let scalarize = "function(scalarizer<load-store>)";
+        for first in ["default<O3>", scalarize] {
+            if let Ok(folded) = opt(&format!("internalize,{first},default<O3>"))?
+                && lab.succeeds(&[folded], "", &way.by_llc(2))?
+            {
+                return Ok(Some("opt-22"));
+            }
         }
-        let lli = lab.workshop.llvm("lli", "-force-interpreter -disable-symbolication witness.ll");
-        Ok(verdict(lli.run())?.ok().map(|_| "the interpreter of lli-22"))
+        lab.workshop.write("scalars.ll", opt(scalarize)?.unwrap_or_default())?;
+        let lli = lab.workshop.llvm("lli", "-force-interpreter -disable-symbolication scalars.ll");
+        if verdict(lli.run())?.is_ok() {
+            return Ok(Some("the interpreter of lli-22"));
+        }
+        // Last, llc may contradict itself.
+        for variant in lab.machine.recipe.variants.iter().map(String::as_str).chain([""]) {
+            for level in [2, 0].into_iter().filter(|&level| (level, variant) != (way.level, way.variant)) {
+                if lab.succeeds(std::slice::from_ref(&module), "", &Way { variant, ..way.by_llc(level) })? {
+                    return Ok(Some("llc-22 with other options"));
+                }
+            }
+        }
+        Ok(None)
     }
 }
 

@@ -43,7 +43,7 @@ pub struct Generator<'a> {
 pub fn generate(machine: &'static Machine, seed: u64) -> Program {
     let mut random = Constants { rng: fastrand::Rng::with_seed(seed), earlier: Vec::new() };
     let most = machine.capacity.min(1000);
-    let mut size = (5.0 * 110f64.powf(random.rng.f64().powf(2.6))) as usize;
+    let mut size = (5.0 * 110f64.powf(random.rng.f64().powf(3.6))) as usize;
     loop {
         let mut program = attempt(machine, &mut random, size);
         match program.settle().map(|_| program.instructions()) {

@@ -88,9 +88,9 @@ impl Type {
         if let Scalar::Float(format) = self.scalar { Some(format) } else { None }
     }
 
-    /// Whether a store defines all the bytes that it touches.
+    /// Whether a store defines all the bytes that it touches. For lanes that straddle bytes no tool is a guide.
     pub fn is_storable(self) -> bool {
-        self != Self::POINTER && self.total_bits().is_multiple_of(8)
+        self != Self::POINTER && (self.bits().is_multiple_of(8) || self.bits() == 1 && self.count().is_multiple_of(8))
     }
 
     /// Whether all bit patterns are values.
