@@ -16,6 +16,8 @@ struct Sample {
     opcode: Opcode,
     /// Which of its choices each operand takes.
     picks: Vec<usize>,
+    /// Whether its text has an address where its encoding has a distance.
+    needs_symbol: bool,
 }
 
 /// A branch is repeated this often on each side of its destination.
@@ -41,11 +43,13 @@ fn choices(target: &Target, operand: OperandInfo) -> usize {
 }
 
 /// The operands step at once, but out of phase, which also keeps them in different registers.
-fn samples(target: &Target, opcode: Opcode) -> impl Iterator<Item = Sample> {
-    let counts: Vec<_> = target.instruction(opcode).operands.iter().map(|&it| choices(target, it)).collect();
+fn samples(target: &Target, opcode: Opcode, symbolic: &Regex) -> impl Iterator<Item = Sample> + use<> {
+    let info = target.instruction(opcode);
+    let needs_symbol = info.has(Properties::CALL) && info.operands.len() == 1 || symbolic.is_match(info.name);
+    let counts: Vec<_> = info.operands.iter().map(|&it| choices(target, it)).collect();
     (0..counts.iter().copied().max().unwrap_or(1)).map(move |step| {
         let picks = counts.iter().enumerate().map(|(index, count)| (step + index * 3) % count);
-        Sample { opcode, picks: picks.collect() }
+        Sample { opcode, picks: picks.collect(), needs_symbol }
     })
 }
 
@@ -71,8 +75,7 @@ fn build(target: &Target, sample: &Sample) -> Function {
                 tied.extend((role == Role::TiedDef).then_some(register));
                 Operand::physical(class, register)
             }
-            // The text of a direct call has an address where its encoding has a distance.
-            OperandInfo::Immediate(_) if info.has(Properties::CALL) && info.operands.len() == 1 => {
+            OperandInfo::Immediate(_) if sample.needs_symbol => {
                 let bare = target.relocations.iter().position(|it| it.prefix.is_empty() && it.suffix.is_empty());
                 let relocation = RelocationId(bare.unwrap() as u16);
                 function.symbols.push(SymbolRef { symbol: Symbol::External("callee"), addend: 0, relocation });
@@ -171,7 +174,10 @@ fn check(workshop: &Workshop, description: &Description, features: u64, mut samp
         assert!(!ours.bytes.is_empty());
         // Some assemblers leave even a local branch to the linker, so that only its mnemonic can be compared.
         let is_open = theirs.has_relocation && !ours.has_relocation && !theirs.text.contains("<unknown>");
-        let is_branch = is_open && target.instruction(sample.opcode).has(Properties::BRANCH);
+        let info = target.instruction(sample.opcode);
+        // What stands in a field that the linker fills in does not matter either.
+        let is_branch = is_open && info.has(Properties::BRANCH)
+            || ours.has_relocation && ours.bytes.len() == theirs.bytes.len() && info.has(Properties::CALL);
         let words = |it: &Listing| {
             it.text
                 .split([' ', '\t', ';'])
@@ -195,10 +201,15 @@ fn encodings_agree_with_llvm_mc() {
     let (mut complaints, mut count) = (Vec::new(), 0);
     for recipe in dagsel_harness::recipes() {
         let Ok(description) = dagsel::description(&recipe.triple) else { continue };
+        let symbolic = Regex::new(&format!("^({})$", recipe.mc_needs_symbol)).unwrap();
         let mut by_features = BTreeMap::<_, Vec<_>>::new();
         for (info, opcode) in description.target.instructions.iter().zip(0..) {
             if !info.encoding.is_empty() {
-                by_features.entry(info.features.with).or_default().extend(samples(description.target, Opcode(opcode)));
+                by_features.entry(info.features.with).or_default().extend(samples(
+                    description.target,
+                    Opcode(opcode),
+                    &symbolic,
+                ));
             }
         }
         let workshop = Workshop::new(recipe).unwrap();

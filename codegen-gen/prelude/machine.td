@@ -127,7 +127,8 @@ class Instruction {
 
   // Either this, or a field `bits<N> Inst` whose bits come from fields named as the operands are.
   list<dag> Encoding = [];
-  // For a pseudo-instruction: what replaces it once registers are allocated.
+  // For a pseudo-instruction: what replaces it once registers are allocated. As in `Inst`, the part `base` of a
+  // compound operand `p` is `p_base`.
   list<dag> Expansion = [];
 
   bit mayLoad = false;
@@ -165,6 +166,8 @@ class OppositeBranches<Instruction first, Instruction second> {
 class InstructionRewrite<list<dag> source, list<dag> result> {
   list<dag> Source = source;
   list<dag> Result = result;
+  // The names of the registers that no other name may stand for.
+  list<string> Apart = [];
   list<Predicate> Predicates = [];
 }
 // A smaller instruction that does the same; the first that fits is taken. Branches are relaxed by these too. An
@@ -179,10 +182,7 @@ class SpillForm<dag source, dag result> : InstructionRewrite<[source], [result]>
 class Widen<dag source, list<dag> result> : InstructionRewrite<[source], result>;
 // What does the work of two instructions that are near each other: one instruction, or none. In the second,
 // `(Field $x)` asks for that number. The numbers of the result must fit.
-class Fuse<dag first, dag second, list<dag> result> : InstructionRewrite<[first, second], result> {
-  // The names of the registers that no other name may stand for.
-  list<string> Apart = [];
-}
+class Fuse<dag first, dag second, list<dag> result> : InstructionRewrite<[first, second], result>;
 
 class Frame {
   Register StackPointer;

@@ -21,6 +21,8 @@ pub struct Recipe {
     pub mc_flags: String,
     /// A regular expression for the instructions whose operands allow more than `llvm-mc` does.
     pub mc_may_reject: String,
+    /// The instructions whose immediate can only be a symbol.
+    pub mc_needs_symbol: String,
     pub packages: String,
     pub pip: String,
     pub assemble: String,

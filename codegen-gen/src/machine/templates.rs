@@ -8,17 +8,25 @@ use crate::fields::{Fields, number, operator};
 use dagsel_dsl::{Dag, DagArg, Record, Span};
 use proc_macro2::TokenStream;
 use quote::quote;
+use std::borrow::Cow;
 use std::ops;
 
 /// The names that a template can use, each with the holes that it stands for.
-pub type Holes<'a> = Vec<(&'a str, ops::Range<usize>)>;
+pub type Holes<'a> = Vec<(Cow<'a, str>, ops::Range<usize>)>;
 
 pub fn holes<'a>(names: &[&'a str]) -> Holes<'a> {
-    names.iter().zip(0..).map(|(&name, index)| (name, index..index + 1)).collect()
+    names.iter().zip(0..).map(|(&name, index)| (name.into(), index..index + 1)).collect()
 }
 
 pub fn holes_of<'a>(instruction: &Instruction<'a>) -> Holes<'a> {
-    instruction.named.iter().map(|named| (named.name, named.first..named.first + named.count)).collect()
+    let mut holes = Holes::new();
+    for named in &instruction.named {
+        holes.push((named.name.into(), named.first..named.first + named.count));
+        let parts = named.record.dag("MIOperandInfo").map(|parts| parts.args()).unwrap_or_default();
+        let name = |part: &DagArg<'_>| format!("{}_{}", named.name, part.name.unwrap_or(""));
+        holes.extend(parts.iter().zip(named.first..).map(|(part, index)| (name(part).into(), index..index + 1)));
+    }
+    holes
 }
 
 /// An argument with the operands of the instruction that it stands for.
@@ -37,7 +45,7 @@ fn applied<'a>(argument: &DagArg<'a>) -> Option<(Record<'a>, &'a str)> {
 
 fn hole(holes: &Holes<'_>, name: &str, span: Span) -> Result<ops::Range<usize>> {
     let found = holes.iter().find(|(known, _)| *known == name).map(|(_, range)| range.clone());
-    found.ok_or_else(|| unknown("operand", name, span, holes.iter().map(|&(name, _)| name)))
+    found.ok_or_else(|| unknown("operand", name, span, holes.iter().map(|(name, _)| &**name)))
 }
 
 impl<'a> Machine<'a> {
@@ -163,12 +171,12 @@ impl<'a> Machine<'a> {
                     );
                 }
             }
-            match holes.iter().find(|(name, _)| Some(*name) == argument.name) {
+            match holes.iter().find(|(name, _)| Some(&**name) == argument.name) {
                 Some((_, earlier)) => {
                     let earlier = number(earlier.start);
                     checks.push(quote!(OperandCheck::Same(#index, #earlier)));
                 }
-                None => holes.extend(argument.name.map(|name| (name, place))),
+                None => holes.extend(argument.name.map(|name| (name.into(), place))),
             }
         }
         for name in record.list("Apart", |value| value.as_str()).unwrap_or_default() {

@@ -1,0 +1,14 @@
+//! AVR's addresses, and its library's way to divide.
+
+use super::*;
+
+pub fn address(dag: &Dag, value: Value, bytes: i64) -> Option<[Part; 2]> {
+    Some(dag.base_and_immediate(value, |offset| (0..=64 - bytes).contains(&offset)))
+}
+
+/// The routine gives an integer of twice the width: the quotient in half 0, and the remainder in half 1.
+pub fn divide(dag: &mut Dag, root: Value, routine: &'static str, half: u32) -> Option<Value> {
+    let (ty, operands) = (dag.ty(root), [0, 1].map(|index| dag.operand(root, index)));
+    let both = dag.call_library(routine, &operands, Ty::int(2 * ty.bits())).ok()?;
+    Some(dag.bit_field(both, half * ty.bits(), ty))
+}

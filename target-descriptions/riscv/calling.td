@@ -1,0 +1,43 @@
+// The calling conventions, and the frame.
+
+class Registers<string prefix, list<int> numbers> {
+  list<Register> List = !foreach(n, numbers, !cast<Register>(prefix # n));
+}
+defvar integerArguments = Registers<"X", !range(10, 18)>.List;
+defvar savedNumbers = !listconcat([8, 9], !range(18, 28));
+
+def InIntegers : CCAssignToReg<integerArguments> { let MayStraddle = true; }
+def InAlignedPair : CCAssignToReg<integerArguments> { let AlignsPairs = true; let Closes = true; }
+defvar asInteger = CCIfType<[i32, f32, f64], CCPassAsInteger<XLen>>;
+
+class Convention<Abi abi, list<CCAction> floatArguments, list<CCAction> floatResults, list<Register> savedFloats>
+  : CallingConv<["ccc", "fastcc"],
+      !listconcat(floatArguments,
+                  [CCIfByVal<CCPassByReference>, CCIfNest<CCAssignToReg<[X7]>>, asInteger,
+                   CCIfParts<3, CCPassByReference>, CCIfVarArg<CCIfSplit<InAlignedPair>>, InIntegers,
+                   CCIfSplit<CCAssignToStack<XLenBytes, !mul(XLenBytes, 2)>>, CCAssignToStack<XLenBytes, XLenBytes>]),
+      !listconcat(floatResults, [asInteger, CCAssignToReg<[X10, X11]>])> {
+  let Predicates = [Predicate<[abi]>];
+  let CalleeSaved = !listconcat(Registers<"X", savedNumbers>.List, savedFloats);
+  let ExtendsResults = true;
+  let VarArgs = VaList<XLenBytes, [SavedRegisters<integerArguments, XLenVT, []>], [VaNextOnStack<0>]>;
+}
+def HardFloat : Convention<DoubleAbi, [CCIfNamed<CCIfType<[f32, f64], CCAssignToReg<Registers<"F", !range(10, 18)>.List>>>],
+                           [CCIfType<[f32, f64], CCAssignToReg<[F10, F11]>>], Registers<"F", savedNumbers>.List>;
+def SoftFloat : Convention<SoftAbi, [], [], []>;
+
+def : Frame {
+  let StackPointer = X2;
+  let FramePointer = X8;
+  let FramePointerAtTop = true;
+  let BasePointer = X9;
+  let ReturnAddress = X1;
+  let StackAlignment = 16;
+  // As far as compressed loads and stores go.
+  let SaveReach = !mul(XLenBytes, 62);
+  let AddImmediate = [(ADDI $reg, $reg, $imm)];
+  let AndImmediate = [(ANDI $reg, $reg, $imm)];
+  let OffsetRegister = [(ADDI $dst, $src, $imm)];
+  let Jump = JUMP;
+}
+def : Widen<(ANDI $rd, $a, $imm), [(LI32 Scratch, $imm), (AND $rd, $a, Scratch)]>;

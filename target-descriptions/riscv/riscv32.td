@@ -1,0 +1,3 @@
+// RISC-V with 32-bit registers.
+
+include "target.td"

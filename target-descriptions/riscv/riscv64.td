@@ -1,0 +1,4 @@
+// RISC-V with 64-bit registers.
+
+#define RV64
+include "target.td"
