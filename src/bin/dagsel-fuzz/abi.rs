@@ -276,7 +276,7 @@ impl Case for Signature {
         (checks * 4, caller.len() - caller.matches("int ").count() * 3)
     }
 
-    fn smaller(&self) -> impl Iterator<Item = Self> {
+    fn smaller(&self, first: usize) -> impl Iterator<Item = (usize, Self)> {
         let mut all = vec![Self { kept: 0, ..self.clone() }, Self { named: None, ..self.clone() }];
         let results = self.result.iter().flat_map(Shape::smaller).map(Some).chain([None]);
         all.extend(results.map(|result| Self { result, ..self.clone() }));
@@ -286,7 +286,7 @@ impl Case for Signature {
             }
         }
         let weight = self.weight();
-        all.into_iter().filter(move |smaller| smaller.weight() < weight)
+        all.into_iter().enumerate().skip(first).filter(move |(_, smaller)| smaller.weight() < weight)
     }
 
     fn witness(&self, lab: &Lab, way: &Way) -> Result<Option<&'static str>, Failure> {

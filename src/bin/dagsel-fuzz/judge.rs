@@ -125,31 +125,31 @@ fn investigate<C: Case>(
     Ok(Finding { index: *index, party: Party::Dagsel, summary, remarks, way: way.clone(), modules })
 }
 
+/// Goes through the edits again and again. After one that helps, it goes on from about there.
 fn reduce<C: Case>(lab: &Lab, mut case: C, way: &Way, outcome: &Outcome) -> Result<C, Failure> {
     let fails = |case: &C, now: &Outcome| !case.is_right(now) && now.is_refusal() == outcome.is_refusal();
-    let mut tries = 0;
-    loop {
-        let (mut candidates, mut better) = (case.smaller(), None);
-        while better.is_none() && tries < MOST_TRIES {
-            let mut some: Vec<_> = candidates.by_ref().take(EDITS_AT_ONCE).collect();
-            if some.is_empty() {
+    let (mut next, mut has_gained) = (0, false);
+    for _ in 0..MOST_TRIES {
+        let mut some: Vec<_> = case.smaller(next).take(EDITS_AT_ONCE).collect();
+        let Some(&(last, _)) = some.last() else {
+            if !has_gained {
                 break;
             }
-            tries += 1;
-            some.sort_by_cached_key(C::weight);
-            let trials = lab.try_all(&Vec::from_iter(&some), way)?;
-            let has_crash = trials.iter().any(|trial| matches!(trial.outcome, Outcome::Crashed(_)));
-            for (smaller, _) in some.into_iter().zip(trials).filter(|(case, trial)| fails(case, &trial.outcome)) {
-                if !has_crash || fails(&smaller, &lab.try_one(&smaller, way)?) {
-                    better = Some(smaller);
-                    break;
-                }
+            (next, has_gained) = (0, false);
+            continue;
+        };
+        some.sort_by_cached_key(|(_, smaller)| smaller.weight());
+        let trials = lab.try_all(&Vec::from_iter(some.iter().map(|(_, smaller)| smaller)), way)?;
+        let has_crash = trials.iter().any(|trial| matches!(trial.outcome, Outcome::Crashed(_)));
+        let first = std::mem::replace(&mut next, last + 1);
+        for ((_, smaller), _) in some.into_iter().zip(trials).filter(|(it, trial)| fails(&it.1, &trial.outcome)) {
+            if !has_crash || fails(&smaller, &lab.try_one(&smaller, way)?) {
+                (case, next, has_gained) = (smaller, first, true);
+                break;
             }
         }
-        drop(candidates);
-        let Some(better) = better else { return Ok(case) };
-        case = better;
     }
+    Ok(case)
 }
 
 /// Finds the rule without which a program is right. `is_right` gives `None` if it can't then be compiled.

@@ -131,7 +131,8 @@ pub trait Case: Clone {
     /// What reduction lowers. The first number counts against a machine's capacity.
     fn weight(&self) -> (usize, usize);
 
-    fn smaller(&self) -> impl Iterator<Item = Self>;
+    /// What each edit from the one of this number on makes of it, with that number.
+    fn smaller(&self, first: usize) -> impl Iterator<Item = (usize, Self)>;
 
     /// A tool other than dagsel and llc that gets the expected result, if there is one.
     fn witness(&self, lab: &Lab, way: &Way) -> Result<Option<&'static str>, Failure>;
@@ -243,7 +244,8 @@ impl Lab {
         let sources = C::sources(cases, self)?;
         self.workshop.write("driver.c", driver(cases))?;
         let built = self.build(&sources.modules, "driver.c", way);
-        let suspects = if let Err(Failure::Failed { stderr, .. }) = &built { sources.named_in(stderr) } else { Vec::new() };
+        let suspects =
+            if let Err(Failure::Failed { stderr, .. }) = &built { sources.named_in(stderr) } else { Vec::new() };
         let fired = match verdict(built)? {
             Ok(fired) => fired,
             Err(why) if cases.len() == 1 => {

@@ -24,8 +24,8 @@ impl Case for Program {
         self.weight()
     }
 
-    fn smaller(&self) -> impl Iterator<Item = Self> {
-        self.smaller()
+    fn smaller(&self, first: usize) -> impl Iterator<Item = (usize, Self)> {
+        self.smaller(first)
     }
 
     /// All inputs are constants, so the optimiser folds most of a program before llc sees it.

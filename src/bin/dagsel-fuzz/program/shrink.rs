@@ -46,7 +46,7 @@ impl Program {
     }
 
     /// The boldest edits come first.
-    pub fn smaller(&self) -> impl Iterator<Item = Self> {
+    pub fn smaller(&self, first: usize) -> impl Iterator<Item = (usize, Self)> {
         let seen = self.clone().settle().unwrap_or_default();
         let mut edits = Vec::new();
         for (index, function) in self.functions.iter().enumerate() {
@@ -78,11 +78,11 @@ impl Program {
         }
         edits.sort_by_key(|edit| std::cmp::Reverse(edit.0));
         let weight = self.weight();
-        edits.into_iter().filter_map(move |(_, index, edit)| {
+        edits.into_iter().enumerate().skip(first).filter_map(move |(number, (_, index, edit))| {
             let mut program = self.clone();
             program.edit(index, edit, &seen)?;
             program.tidy();
-            (program.settle().is_ok() && program.weight() < weight).then_some(program)
+            (program.settle().is_ok() && program.weight() < weight).then_some((number, program))
         })
     }
 
