@@ -208,9 +208,14 @@ struct Sum {
 
 impl Sum {
     fn of(body: &Body, types: Types, value: Value) -> Option<Self> {
+        Self::low_bits(body, types, value, 64)
+    }
+
+    /// Only the low `needed` bits of an address must be right.
+    fn low_bits(body: &Body, types: Types, value: Value, needed: u64) -> Option<Self> {
         let ty = body.type_of(value);
         let bits = Some(types.layout.bits(ty)).filter(|&bits| bits <= 64 && ty.is_scalar())?;
-        let of = |operand| Self::of(body, types, operand);
+        let of = |operand| Self::low_bits(body, types, operand, needed.min(bits.into()));
         let address = |address, addend: i64| Self { plus: Some(address), minus: None, number: addend as u64 };
         let mut sum = match body.constant(value)? {
             Constant::Int(number) => Self::number(number),
@@ -226,7 +231,7 @@ impl Sum {
                     value,
                 } => {
                     // No relocation zero-extends.
-                    let widens = bits > types.layout.bits(body.type_of(value));
+                    let widens = needed.min(bits.into()) > types.layout.bits(body.type_of(value)).into();
                     Some(of(value)?).filter(|sum| !widens || sum.known().is_some())?
                 }
                 InstKind::Gep { base, offset, indices } => {
