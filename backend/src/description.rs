@@ -66,6 +66,8 @@ pub mod vocabulary {
 }
 
 pub(crate) use generic::GENERIC;
+#[cfg(test)]
+pub(crate) use generic::OPS;
 
 mod generic {
     use super::vocabulary::*;

@@ -16,6 +16,7 @@ pub mod cfg;
 pub mod dag;
 pub mod description;
 pub mod error;
+pub mod evaluate;
 pub mod ir;
 pub mod matcher;
 pub mod mir;

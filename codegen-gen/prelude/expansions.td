@@ -40,16 +40,14 @@ def rotl_by_rotr : Expand<(rotl $x, $n), (rotr $x, (sub 0, $n))>, When<WidthIsPo
 def rotr_by_rotl : Expand<(rotr $x, $n), (rotl $x, (sub 0, $n))>, When<WidthIsPowerOfTwo>, IfLegal<[rotl]>;
 def rotl_by_funnel : Expand<(rotl $x, $n), (fshl $x, $x, $n)>;
 def rotr_by_funnel : Expand<(rotr $x, $n), (fshr $x, $x, $n)>;
-// The extra shift by one keeps every amount below the width.
-def fshl_of_bits : Expand<(fshl $a, $_b, $_n), (replace $a)>, If<[{ bits == 1 }]>;
-def fshr_of_bits : Expand<(fshr $_a, $b, $_n), (replace $b)>, If<[{ bits == 1 }]>;
 foreach node = [fshl, fshr] in
   def !cast<string>(node) # "_by_constant"
     : Expand<(node $a, $b, $n), (rust [{ arithmetic::funnel_by_constant(dag, root) }])>, If<[{ dag.is_constant(n) }]>;
-def fshl_by_shifts
-  : Expand<(fshl $a, $b, $n), (or (shl $a, (urem $n, width):$m), (srl (srl $b, 1), (sub topBit, $m)))>;
+// The extra step of one bit keeps every amount below the width. It leaves nothing of a single bit.
+defvar halfOfB = (srl (and $b, [{ -i64::from(bits > 1) }]), [{ (bits > 1).into() }]);
+def fshl_by_shifts : Expand<(fshl $a, $b, $n), (or (shl $a, (urem $n, width):$m), (srl halfOfB, (sub topBit, $m)))>;
 def fshr_by_shifts
-  : Expand<(fshr $a, $b, $n), (or (srl $b, (urem $n, width):$m), (shl (shl $a, 1), (sub topBit, $m)))>;
+  : Expand<(fshr $a, $b, $n), (or (srl $b, (urem $n, width):$m), (shl (add $a, $a), (sub topBit, $m)))>;
 
 def ctlz_by_select : Expand<(ctlz $x), (select (seteq $x, 0), width, (ctlz_zero_undef $x))>,
                      IfLegal<[ctlz_zero_undef]>;

@@ -89,6 +89,9 @@ def nuw      : NodeFlag;
 def exact    : NodeFlag;
 def disjoint : NodeFlag;
 def nneg     : NodeFlag;
+def contract : NodeFlag;
+def arcp     : NodeFlag;
+def nsz      : NodeFlag;
 
 // A guard here sees the fragment's own node as `node`.
 class PatFrags<dag operands, list<dag> fragments, code test = [{}]> : SDPatternOperator {

@@ -69,7 +69,7 @@ def srl_of_splat : ShiftOfSplat<srl, srl_lanes>;
 def sra_of_splat : ShiftOfSplat<sra, sra_lanes>;
 def sra_to_sign : Expand<(sra $v, wide_imm:$n), (mask_gt 0, $v)>,
                   If<[{ dag.splat_value(n) == Some(i64::from(bits - 1)) }]>, IfLegal<[mask_gt]>;
-defvar movedSign = [{ 1 << (i64::from(bits - 1) & !dag.splat_value(n).unwrap_or(0)) }];
+defvar movedSign = [{ 1 << ((i64::from(bits - 1).wrapping_sub(dag.splat_value(n).unwrap_or(0))) & 63) }];
 def sra_by_srl : Expand<(sra $v, wide_imm:$n), (sub (xor (srl $v, $n), movedSign:$sign), $sign)>, When<IsByOneConstant>;
 foreach node = [shl, srl] in
   def !cast<string>(node) # "_of_byte_pairs"

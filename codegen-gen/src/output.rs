@@ -103,11 +103,9 @@ pub fn generic(records: &Records, errors: &mut Errors) -> Option<[File; 2]> {
     let model = Model::read(records, errors)?;
     let mut snippets = Snippets::new(records);
     let (rules, _) = rules(&model, None, &mut snippets, errors);
-    let (types, ops) = (model.types.declarations(), model.nodes.constants());
-    Some([
-        File { tables: quote!(#types #ops), functions: String::new() },
-        File { tables: quote!(pub static GENERIC: Rules = #rules;), functions: snippets.text },
-    ])
+    let (types, ops, op_table) = (model.types.declarations(), model.nodes.constants(), model.nodes.table());
+    let tables = quote!(pub static GENERIC: Rules = #rules; #[cfg(test)] pub static OPS: &[OpInfo] = #op_table;);
+    Some([File { tables: quote!(#types #ops), functions: String::new() }, File { tables, functions: snippets.text }])
 }
 
 pub fn target(records: &Records, is_commented: bool, errors: &mut Errors) -> Option<File> {

@@ -59,6 +59,9 @@ fn node_flags(flags: ir::Flags) -> Flags {
         (ir::Flags::EXACT, Flags::EXACT),
         (ir::Flags::DISJOINT, Flags::DISJOINT),
         (ir::Flags::NNEG, Flags::NNEG),
+        (ir::Flags::CONTRACT, Flags::CONTRACT),
+        (ir::Flags::ARCP, Flags::ARCP),
+        (ir::Flags::NSZ, Flags::NSZ),
     ];
     pairs
         .into_iter()

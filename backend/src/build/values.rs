@@ -107,6 +107,8 @@ impl Lowering<'_> {
         );
         if base.variable().is_none() {
             self.dag[address].flags = crate::dag::Flags::CODE;
+        } else if symbol.variable().is_some() {
+            self.dag[address].flags = crate::dag::Flags::VARIABLE;
         }
         Ok(address)
     }

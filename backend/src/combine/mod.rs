@@ -6,6 +6,8 @@
 pub mod conditions;
 pub mod division;
 pub mod memory;
+#[cfg(test)]
+pub(crate) mod tests;
 
 use crate::dag::{Dag, Value, op};
 use crate::description::GENERIC;

@@ -1,6 +1,7 @@
 //! Leaves: constants, symbols and stack objects. Equal leaves are one node.
 
 use super::{Access, Dag, Lanes, Node, Op, Ty, Value, op};
+use crate::evaluate::{Datum, Number};
 use crate::ir::{Align, sign_extend};
 use crate::mir::{StackKind, Symbol};
 use foldhash::fast::FixedState;
@@ -185,6 +186,27 @@ impl Dag {
         self.packed_constant(ty, &part)
     }
 
+    pub fn datum_of<N: Number>(&self, constant: Value) -> Datum<N> {
+        let (ty, words) = (self.ty(constant), self.words(constant));
+        let lane = |index: u32| {
+            let mut lane = zeros(ty.element());
+            copy_bits(&mut lane, 0, &words, index * ty.bits(), ty.bits());
+            Some(lane.iter().rev().fold(N::from(0), |above, &word| above << 64 | N::from(word)))
+        };
+        (0..ty.lanes()).map(lane).collect()
+    }
+
+    /// Lanes without a value become zero.
+    pub fn constant_of<N: Number>(&mut self, ty: Ty, datum: &Datum<N>) -> Value {
+        let mut words = zeros(ty);
+        for (lane, index) in datum.iter().zip(0..).filter_map(|(lane, index)| Some((lane.as_ref()?, index))) {
+            let word = |word: u32| (lane.clone() >> (word * 64)).low_bits() as u64;
+            let lane: Words = (0..ty.bits().div_ceil(64)).map(word).collect();
+            copy_bits(&mut words, index * ty.bits(), &lane, 0, ty.bits());
+        }
+        self.packed_constant(ty, &words)
+    }
+
     /// The vector of these lanes, if none is computed.
     pub fn constant_vector(&mut self, ty: Ty, lanes: &[Value]) -> Option<Value> {
         let mut words = zeros(ty);
@@ -251,8 +273,10 @@ impl Dag {
             .1
             .checked_add(offset)
             .filter(|sum| sum.unsigned_abs() < 1 << 20 && !self.names_code(value))?;
-        let Node { ty, inner, words: [index, _, block], .. } = self[value];
-        Some(self.leaf(op::SYMBOL, ty, inner, [index.0, addend as u32, block.0]))
+        let Node { ty, inner, flags, words: [index, _, block], .. } = self[value];
+        let moved = self.leaf(op::SYMBOL, ty, inner, [index.0, addend as u32, block.0]);
+        self[moved].flags = flags;
+        Some(moved)
     }
 
     pub fn stack_object(&mut self, kind: StackKind, bytes: u64, align: Align) -> Value {

@@ -44,7 +44,7 @@ pub enum Key {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub struct Flags(u8);
+pub struct Flags(u16);
 
 impl Flags {
     pub const NONE: Self = Self(0);
@@ -56,6 +56,11 @@ impl Flags {
     pub const VOLATILE: Self = Self(1 << 5);
     /// On a symbol: it names code.
     pub const CODE: Self = Self(1 << 6);
+    /// On a symbol: it names a variable, and not through an alias.
+    pub const VARIABLE: Self = Self(1 << 7);
+    pub const CONTRACT: Self = Self(1 << 8);
+    pub const ARCP: Self = Self(1 << 9);
+    pub const NSZ: Self = Self(1 << 10);
 
     pub const fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)

@@ -3,12 +3,15 @@
 use super::{Dag, Flags, Key, Ty, Value, op};
 use std::fmt::{self, Display, Formatter};
 
-const FLAG_NAMES: [(Flags, &str); 6] = [
+const FLAG_NAMES: [(Flags, &str); 9] = [
     (Flags::NSW, "nsw"),
     (Flags::NUW, "nuw"),
     (Flags::EXACT, "exact"),
     (Flags::DISJOINT, "disjoint"),
     (Flags::NNEG, "nneg"),
+    (Flags::CONTRACT, "contract"),
+    (Flags::ARCP, "arcp"),
+    (Flags::NSZ, "nsz"),
     (Flags::VOLATILE, "volatile"),
 ];
 
@@ -34,6 +37,15 @@ impl Display for Dag {
 }
 
 impl Dag {
+    #[cfg(test)]
+    pub(crate) fn text_of(&self, value: Value) -> String {
+        let write = if self.is_floating(value) { Self::write_operand } else { Self::write_node };
+        match self.op(value) {
+            op::RESULT => "input".into(),
+            _ => fmt::from_fn(|f| write(self, f, value)).to_string(),
+        }
+    }
+
     fn write_node(&self, f: &mut Formatter<'_>, value: Value) -> fmt::Result {
         let (node, info) = (&self[value], self.info(self.op(value)));
         f.write_str(info.name)?;

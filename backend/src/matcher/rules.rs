@@ -47,9 +47,9 @@ impl Matcher<Build> {
     #[inline]
     pub fn rewrite(&self, dag: &mut Dag, root: Value, only_legal: bool) -> Option<Value> {
         let (mut slots, mut next) = ([root; 32], 0);
-        while let Some(outcome @ Outcome(_, program)) = self.find(dag, &mut slots, &mut next, |_| true) {
+        while let Some(outcome) = self.find(dag, &mut slots, &mut next, |_| true) {
             let first = dag.pending.len();
-            let result = run(dag, program, &mut slots);
+            let result = outcome.apply(dag, &mut slots);
             if result.is_some() && (!only_legal || dag.pending[first..].iter().all(|&new| dag.is_legal(&dag[new]))) {
                 return result;
             }
@@ -57,6 +57,13 @@ impl Matcher<Build> {
             dag.trace.iter().for_each(|trace| trace.retract(outcome));
         }
         None
+    }
+}
+
+impl Outcome<Build> {
+    /// Builds the result from what was matched.
+    pub(crate) fn apply(&self, dag: &mut Dag, slots: &mut Slots) -> Option<Value> {
+        run(dag, self.1, slots)
     }
 }
 
