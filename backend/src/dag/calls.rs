@@ -275,10 +275,16 @@ impl Dag {
     }
 
     pub fn call_library(&mut self, name: &'static str, operands: &[Value], result: Ty) -> Result<Value> {
-        let arguments: SmallVec<[_; 3]> = operands.iter().copied().map(Argument::plain).collect();
-        let results: SmallVec<[_; 1]> = if result == Ty::VOID { smallvec![] } else { smallvec![result] };
-        let callee = self.symbol(Symbol::External(name), false);
         let convention = self.find_convention(|_| true).unwrap_or(0);
+        let mut arguments: SmallVec<[_; 3]> = operands.iter().copied().map(Argument::plain).collect();
+        let (access, mut slot) = (self.stack_access(), None);
+        if result != Ty::VOID && self.result_passing(convention, &[result])?.is_none() {
+            let place = *slot.insert(self.stack_object(StackKind::Local, result.bytes().into(), access.align));
+            arguments.insert(0, Argument { marks: Marks::STRUCT_RETURN, ..Argument::plain(place) });
+        }
+        let results: SmallVec<[_; 1]> =
+            if result == Ty::VOID || slot.is_some() { smallvec![] } else { smallvec![result] };
+        let callee = self.symbol(Symbol::External(name), false);
         let site = CallSite {
             callee,
             convention,
@@ -287,7 +293,8 @@ impl Dag {
             result_extension: op::ANYEXT,
             is_variadic: false,
         };
-        Ok(self.call(&site)?.first().copied().unwrap_or(Value::NONE))
+        let returned = self.call(&site)?.first().copied().unwrap_or(Value::NONE);
+        Ok(slot.map_or(returned, |slot| self.load(result, slot, 0, access)))
     }
 
     pub fn ret(&mut self, values: &[Value], extension: Op) -> Result<()> {

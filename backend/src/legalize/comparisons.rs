@@ -7,7 +7,8 @@ pub(super) fn rearrange(dag: &mut Dag, node: &Node) -> Option<Value> {
     let ([a, b, _], inverse, keys) = (node.words, dag.info(node.op).inverse?, dag.keys(node));
     let swapped = |op: Op| dag.info(op).swapped.unwrap_or(op);
     let ways = [(swapped(node.op), [b, a], false), (inverse, [a, b], true), (swapped(inverse), [b, a], true)];
-    let Some((op, operands, is_opposite)) = ways.into_iter().find(|&(op, ..)| dag.legality.has_operation(op, keys)) else {
+    let Some((op, operands, is_opposite)) = ways.into_iter().find(|&(op, ..)| dag.legality.has_operation(op, keys))
+    else {
         // The library may lack the routines for a type that the machine can compare.
         return dag.legality.has_operation(op::SETOEQ, keys).then(|| compose(dag, node))?;
     };
