@@ -233,7 +233,9 @@ impl Dag {
         }
         for (part, offset, by_value) in on_stack {
             let own = if self.ty(part).is_vector() { self.ty(part).bytes() } else { 1 };
-            let needed = by_value.map_or(own, |(_, align)| align.bytes().min(1 << 31) as u32);
+            // Only instructions on vectors need more alignment than the stack has.
+            let copied = by_value.filter(|_| self.legality.vectors().next().is_some());
+            let needed = copied.map_or(own, |(_, align)| align.bytes().min(1 << 31) as u32);
             let (area, access) = (self.outgoing_area(assigner.stack_bytes, needed), self.stack_access());
             if let Some((bytes, align)) = by_value {
                 let (copy, length) = (self.offset(area, offset), self.constant(self.pointer_type(), bytes.into()));
