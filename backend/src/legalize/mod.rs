@@ -69,9 +69,10 @@ impl Legalizer {
         Ok(())
     }
 
+    #[inline]
     fn visit(&mut self, dag: &mut Dag, value: Value) -> Result<()> {
         dag.resolve_operands(value);
-        let (node, first) = (dag[value], dag.pending.len());
+        let node = dag[value];
         if dag.is_legal(&node) && !(node.ty.is_vector() && vectors::has_better_form(dag, &node)) {
             if node.op == op::PHI {
                 self.phis.push((value, value, 0));
@@ -82,6 +83,12 @@ impl Legalizer {
             dag.order.push(value);
             return Ok(());
         }
+        self.replace(dag, value)
+    }
+
+    #[inline(never)]
+    fn replace(&mut self, dag: &mut Dag, value: Value) -> Result<()> {
+        let (node, first) = (dag[value], dag.pending.len());
         let lowered = self.lower(dag, value, &node)?;
         match if node.ty.is_vector() { self.settle_mask(dag, value, lowered) } else { lowered } {
             Lowered::Value(new) => dag.forward(value, new),

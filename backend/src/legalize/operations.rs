@@ -21,6 +21,11 @@ impl Legalizer {
         if let Some(value) = comparisons::rearrange(dag, node) {
             return Ok(value);
         }
+        if dag.legality.has_operation(op::SETOEQ, dag.keys(node))
+            && let Some(value) = comparisons::compose(dag, node)
+        {
+            return Ok(value);
+        }
         if let Some(value) = library::call(dag, node)? {
             return Ok(value);
         }
