@@ -140,7 +140,8 @@ pub fn target(records: &Records, is_commented: bool, errors: &mut Errors) -> Opt
         let (processor, unaligned) = (record.def("DefaultProcessor")?.text("Name")?, record.flag("UnalignedAccess")?);
         let suits_all = record.flag("DefaultSuitsAll")?;
         Ok(quote! {
-            default_suits_all: #suits_all, summary: #summary, architectures: &[#(#architectures),*], data_layout: #data_layout,
+            default_suits_all: #suits_all, summary: #summary, architectures: &[#(#architectures),*],
+            data_layout: #data_layout,
             default_processor: #processor, unaligned_access: #unaligned
         })
     })?;

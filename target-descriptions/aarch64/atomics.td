@@ -1,4 +1,4 @@
-// Atomic accesses. Each loop stays whole until registers are allocated, since a spill in it could make it fail for ever.
+// Atomic accesses. A loop stays whole until registers are allocated, as a spill in it could make it fail for ever.
 
 class Ordered<string stem, bits<2> size, bits<3> kind, dag outputs, dag inputs, string text>
   : Word<outputs, inputs, stem # !cond(!eq(size, 0): "b", !eq(size, 1): "h", true: "") # "\t" # text # "$rd, [$a]"> {
@@ -35,7 +35,8 @@ foreach size = 0...3 in {
     }
     def FETCH_ADD # bits_
       : Pseudo<(outs RC:$rd), (ins GPR64sp:$p, RC:$step),
-               start # [(!cast<Instruction>("ADD" # w.Letter # "s") X16, $rd, $step, 0), (store_ X17, X16, $p), again]> {
+               start # [(!cast<Instruction>("ADD" # w.Letter # "s") X16, $rd, $step, 0), (store_ X17, X16, $p),
+                        again]> {
       let Pattern = [(set RC:$rd, (!cast<Narrow>("atomic_load_add" # inner) $p, $step))];
     }
     def CAS # bits_ : Pseudo<(outs RC:$rd), (ins GPR64sp:$p, RC:$expected, RC:$new),

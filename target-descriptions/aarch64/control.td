@@ -51,7 +51,8 @@ multiclass Far<string opposite, dag inputs, dag holes, BranchTarget reach, list<
 defvar codes = !foreach(name, condition.Names, !toupper(name));
 let isBranch = true in {
   foreach number = !range(codes) in
-    def !strconcat("B", codes[number]) : Inst<(outs), (ins near:$to), !strconcat("b.", condition.Names[number], "\t$to")>,
+    def !strconcat("B", codes[number])
+      : Inst<(outs), (ins near:$to), !strconcat("b.", condition.Names[number], "\t$to")>,
                                          ReadsFlags {
       bits<21> to;
       bits<5> Code = number;
@@ -65,7 +66,8 @@ let isBranch = true in {
       }
       // The bits of the low half are named by its own register.
       def TB # test # w.Letter
-        : Word<(outs), (ins w.Class:$a, Named<!foreach(n, !range(32), "#" # !add(n, !sub(w.Bits, 32)))>:$n, nearest:$to),
+        : Word<(outs),
+               (ins w.Class:$a, Named<!foreach(n, !range(32), "#" # !add(n, !sub(w.Bits, 32)))>:$n, nearest:$to),
                "tb" # !tolower(test) # "\t$a, $n, $to"> {
         bits<5> n;
         bits<16> to;
@@ -83,7 +85,8 @@ foreach number = !range(codes) in {
 foreach w = widths in {
   foreach tests = [["Z", "NZ"], ["NZ", "Z"]] in {
     defm CB # tests[0] # w.Letter : Far<"CB" # tests[1] # w.Letter, (ins w.Class:$a), (ops $a), near>;
-    defm TB # tests[0] # w.Letter : Far<"TB" # tests[1] # w.Letter, (ins w.Class:$a, UImm<5>:$n), (ops $a, $n), nearest>;
+    defm TB # tests[0] # w.Letter
+      : Far<"TB" # tests[1] # w.Letter, (ins w.Class:$a, UImm<5>:$n), (ops $a, $n), nearest>;
   }
   foreach kind = ["CB", "TB"] in
     def : OppositeBranches<!cast<Instruction>(kind # "Z" # w.Letter # "_FAR"),

@@ -77,7 +77,8 @@ foreach f = precisions in {
     bits<32> Inst = { 0b000111100, f.IsDouble, 0b1, imm_code, 0b10000000, rd };
   }
   def : Pat<(f.Type fpimm:$c), (!cast<Instruction>("TO" # S) XZR)>, If<[{ c == 0 }]>;
-  def : Pat<(f.Type fpimm:$c), (!cast<Instruction>("FMOV" # S # "i") (ops [{ hooks::float_code(c, bits).unwrap_or(0) }]))>,
+  def : Pat<(f.Type fpimm:$c),
+            (!cast<Instruction>("FMOV" # S # "i") (ops [{ hooks::float_code(c, bits).unwrap_or(0) }]))>,
         If<[{ hooks::float_code(c, bits).is_some() }]>;
 }
 def FCVTDS : FloatFunction<Single, "fcvt", 5, fpextend, Double>;

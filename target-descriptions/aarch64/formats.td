@@ -31,7 +31,8 @@ class ReadsFlags { list<Register> Uses = [NZCV]; }
 
 // The kind of a shift times the width, plus its amount. Arithmetic has no rotation.
 class ShiftOperand<int size, list<string> kinds>
-  : Named<!listconcat([""], !tail(!listflatten(!foreach(kind, kinds, !foreach(n, !range(size), ", " # kind # " #" # n))))),
+  : Named<!listconcat([""],
+                      !tail(!listflatten(!foreach(kind, kinds, !foreach(n, !range(size), ", " # kind # " #" # n))))),
           !add(!logtwo(size), 2)>;
 
 class Width<string letter, RegisterClass class_, RegisterClass withStackPointer> {

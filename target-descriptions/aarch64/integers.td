@@ -51,7 +51,8 @@ multiclass Arithmetic<Width w, string mnemonic, bits<2> opcode> {
 multiclass ShiftedOperands<Width w, SDPatternOperator operation, Instruction instruction, int kinds> {
   def : Pat<(operation w.Type:$a, $b), (instruction $a, $b, 0)>;
   foreach kind = !range(kinds) in
-    def : Pat<(operation w.Type:$a, (shifts[kind] $b, w.Amount:$n)), (instruction $a, $b, (Plus<!mul(kind, w.Bits)> $n))>;
+    def : Pat<(operation w.Type:$a, (shifts[kind] $b, w.Amount:$n)),
+              (instruction $a, $b, (Plus<!mul(kind, w.Bits)> $n))>;
 }
 // `name` is that of the instruction, and `opposite` that of the one for a negated constant.
 multiclass ArithmeticOperands<Width w, SDPatternOperator operation, string name, string opposite> {

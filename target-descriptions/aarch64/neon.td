@@ -125,7 +125,8 @@ foreach v = integerVectors in {
   def DUP # N # lane : LaneMove<v, (outs v.Class:$rd), (ins V64:$a, LaneNumber<v>:$lane),
                                 "dup\t$rd" # v.Text # ", $a." # v.Lane # "[$lane]", v.IsFull, 0x1C, 0>;
   let lane = 0 in
-  def DUP # N : LaneMove<v, (outs v.Class:$rd), (ins v.Integer.Class:$a), "dup\t$rd" # v.Text # ", $a", v.IsFull, 0x1C, 1> {
+  def DUP # N
+    : LaneMove<v, (outs v.Class:$rd), (ins v.Integer.Class:$a), "dup\t$rd" # v.Text # ", $a", v.IsFull, 0x1C, 1> {
     let Pattern = [(v.Type (splat $a))];
   }
   def : Pat<(v.Type (scalar_to_vector v.Integer.Type:$a)),
@@ -185,7 +186,8 @@ foreach v = floatVectors in {
   def FCVTZU # N : OfOne<integers, v, "fcvtzu", 1, high, 0b11011, fp_to_uint>;
   if v.IsFull then {
     defvar place = "." # v.Lane # "[$lane]";
-    def DUP # v.Lane : LaneMove<v, (outs f.Class:$rd), (ins V64:$a, LaneNumber<v>:$lane), "dup\t$rd, $a" # place, 1, 0x3C, 0>;
+    def DUP # v.Lane
+      : LaneMove<v, (outs f.Class:$rd), (ins V64:$a, LaneNumber<v>:$lane), "dup\t$rd, $a" # place, 1, 0x3C, 0>;
     def INS # v.Lane # first : LaneMove<v, (outs V64:$rd), (ins V64:$kept, V64:$a, LaneNumber<v>:$lane),
                                         "ins\t$rd" # place # ", $a." # v.Lane # "[0]", 1, 0x5C, 0> {
       let Constraints = "$kept = $rd";

@@ -41,7 +41,8 @@ multiclass OnPairs<Instruction first, Instruction second> {
                                                                (second (hi $d), (hi $d), R1)]>;
   }
 }
-multiclass Operation<SDPatternOperator operation, Instruction first, Instruction second = first> : OnPairs<first, second> {
+multiclass Operation<SDPatternOperator operation, Instruction first, Instruction second = first>
+  : OnPairs<first, second> {
   def : Pat<(operation i8:$a, $b), (first $a, $b)>;
   def : Pat<(operation i16:$a, $b), (!cast<Instruction>(NAME) $a, $b)>;
   def : Pat<(operation i16:$a, (zext $b)), (!cast<Instruction>(NAME # "_BYTE") $a, $b)>;

@@ -21,7 +21,8 @@ multiclass Family<int number, list<Feature> features, list<string> devices> {
   def : ElfFlags<number>, Requires<[Predicate<features, !listremove(allFeatures, features)>]>;
 }
 defm Classic : Family<2, [], ["at90s8515", "at90s8535"]>;
-defm : Family<25, [FeatureMOVW, FeatureLPMX], ["attiny44", "attiny45", "attiny84", "attiny85", "attiny88", "attiny861"]>;
+defm : Family<25, [FeatureMOVW, FeatureLPMX],
+              ["attiny44", "attiny45", "attiny84", "attiny85", "attiny88", "attiny861"]>;
 defm : Family<35, [FeatureMOVW, FeatureLPMX, FeatureJMP], ["attiny167", "attiny1634", "atmega16u2", "atmega32u2"]>;
 defm : Family<4, [FeatureMOVW, FeatureLPMX, FeatureMUL], ["atmega8", "atmega8a", "atmega48", "atmega48p", "atmega88",
                                                           "atmega88p"]>;

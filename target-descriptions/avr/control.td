@@ -54,11 +54,13 @@ foreach flag = [0, 1, 2, 4] in {
         def BR # cc # _ANY : Pseudo<(outs), (ins anywhere:$to), [skip, (JMP $to), (LABEL label:$skip)]>;
       }
       // These two keep `$a` if the condition holds.
-      def KEEP8 # cc : Pseudo<(outs GPR:$d), (ins GPR:$a, GPR:$b), [(branch label:$done), (MOV $d, $b), (LABEL label:$done)]>,
+      def KEEP8 # cc
+        : Pseudo<(outs GPR:$d), (ins GPR:$a, GPR:$b), [(branch label:$done), (MOV $d, $b), (LABEL label:$done)]>,
                        Tied;
       def KEEP16 # cc : Pseudo<(outs PAIR:$d), (ins PAIR:$a, PAIR:$b),
                                [(branch label:$done), (COPY16 $d, $b), (LABEL label:$done)]>, Tied;
-      def SET # cc : Pseudo<(outs UPPER:$d), (ins), [(LDI $d, 1), (branch label:$done), (LDI $d, 0), (LABEL label:$done)]>;
+      def SET # cc
+        : Pseudo<(outs UPPER:$d), (ins), [(LDI $d, 1), (branch label:$done), (LDI $d, 0), (LABEL label:$done)]>;
     }
     defvar long = !cast<Instruction>("BR" # cc # "_ANY");
     def : Shorten<(long near:$to), (branch $to)>;
@@ -69,7 +71,8 @@ foreach flag = [0, 1, 2, 4] in {
 }
 
 // `test` holds exactly when `cc` does after the flags that are the argument of `flags`.
-class With<string name, dag operands, dag flags> { dag Code = !setdagop(!con(operands, flags), !cast<Instruction>(name)); }
+class With<string name, dag operands, dag flags> { dag Code = !setdagop(!con(operands, flags),
+                                                                        !cast<Instruction>(name)); }
 multiclass Decides<dag test, string cc, dag flags> {
   def : Pat<(brcond test, bb:$to), With<"BR" # cc # "_ANY", (ops $to), flags>.Code>;
   def : Pat<(select test, i8:$yes, $no), With<"KEEP8" # cc, (ops $yes, $no), flags>.Code>;

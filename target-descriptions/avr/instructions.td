@@ -29,7 +29,8 @@ class Stores { bit mayStore = true; }
 // The rule for an instruction that does nothing.
 class Drop<dag source> : Shorten<source, source> { let Result = []; }
 
-class TwoRegisters<string mnemonic, bits<6> opcode, dag outputs, dag inputs> : Inst<outputs, inputs, mnemonic # "\t$d, $b"> {
+class TwoRegisters<string mnemonic, bits<6> opcode, dag outputs, dag inputs>
+  : Inst<outputs, inputs, mnemonic # "\t$d, $b"> {
   bits<5> d;
   bits<5> b;
   bits<16> Inst = { opcode, b{4}, d, b{3-0} };

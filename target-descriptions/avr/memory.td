@@ -7,7 +7,8 @@ defvar second = (ops $p_base, (Next $p_offset));
 
 let mayLoad = true in {
   def LDD16 : Pseudo<(outs PAIR:$d), (ins Offset<1>:$p), [(LDD (lo $d), $p), (LDD (hi $d), second)]>;
-  def LDD16_OVER_Z : Pseudo<(outs PAIR:$d), (ins Offset<1>:$p), [(LDD R0, $p), (LDD (hi $d), second), (MOV (lo $d), R0)]>;
+  def LDD16_OVER_Z
+    : Pseudo<(outs PAIR:$d), (ins Offset<1>:$p), [(LDD R0, $p), (LDD (hi $d), second), (MOV (lo $d), R0)]>;
   def LOAD16 : Pseudo<(outs PAIR:$d), (ins Offset<1>:$p), [(LDD16_OVER_Z $d, $p)]>;
   def LDD_ZEXT : Pseudo<(outs PAIR:$d), (ins Offset<0>:$p), [(LDD (lo $d), $p), (MOV (hi $d), R1)]>;
   def LDS16 : Pseudo<(outs PAIR:$d), (ins uimm16:$k), [(LDS (lo $d), $k), (LDS (hi $d), (Next $k))]>;
@@ -65,7 +66,8 @@ let AddedComplexity = 100, Condition = Guard<[{ dag.address_space(root) != 0 }]>
 }
 
 // Stack objects. Y moves for an offset that is too large, and back; a move back and the same move on cancel out.
-def FRAME_ADDRESS : Pseudo<(outs UPPER_PAIR:$d), (ins PAIR:$base, SImm<17>:$k), [(COPY16 $d, $base), (ADDI16 $d, $d, $k)]>,
+def FRAME_ADDRESS
+  : Pseudo<(outs UPPER_PAIR:$d), (ins PAIR:$base, SImm<17>:$k), [(COPY16 $d, $base), (ADDI16 $d, $d, $k)]>,
                     WritesFlags;
 def : Pat<(i16 frameindex:$object), (FRAME_ADDRESS $object, 0)>;
 def : Pat<(add_like frameindex:$object, simm16:$c), (FRAME_ADDRESS $object, $c)>;

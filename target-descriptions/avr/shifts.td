@@ -20,7 +20,8 @@ def SRL : Shift<srl, [(LSR $d, $d)], [OnByte<LSR, hi>.Code, OnByte<ROR, lo>.Code
 def SRA : Shift<sra, [(ASR $d, $d)], [OnByte<ASR, hi>.Code, OnByte<ROR, lo>.Code],
                 [(MOV (lo $d), (hi $d))] # signOfHigh, OnByte<ASR, lo>.Code>;
 
-class InPlace<RegisterClass RC, list<dag> code_, dag pattern> : Pseudo<(outs RC:$d), (ins RC:$a), code_>, Tied, WritesFlags {
+class InPlace<RegisterClass RC, list<dag> code_, dag pattern>
+  : Pseudo<(outs RC:$d), (ins RC:$a), code_>, Tied, WritesFlags {
   let Pattern = [(set RC:$d, pattern)];
 }
 class Loop<RegisterClass RC, list<dag> step>
@@ -36,7 +37,8 @@ def SHL16_7 : InPlace<PAIR, [OnByte<LSR, hi>.Code] # SHL.AcrossBytes # [OnByte<R
                       (shl $a, 7)>;
 def SRL16_7 : InPlace<PAIR, [Doubles<ADD, lo>.Code] # SRL.AcrossBytes # [Doubles<ADC, lo>.Code, Doubles<ADC, hi>.Code],
                       (srl $a, 7)>;
-def SRA16_7 : InPlace<PAIR, [Doubles<ADD, lo>.Code, (MOV (lo $d), (hi $d)), Doubles<ADC, lo>.Code, Doubles<SBC, hi>.Code],
+def SRA16_7
+  : InPlace<PAIR, [Doubles<ADD, lo>.Code, (MOV (lo $d), (hi $d)), Doubles<ADC, lo>.Code, Doubles<SBC, hi>.Code],
                       (sra $a, 7)>;
 def SHL16_15 : InPlace<PAIR, [OnByte<LSR, lo>.Code, (ZERO16 $d), OnByte<ROR, hi>.Code], (shl $a, 15)>;
 def SRL16_15 : InPlace<PAIR, [Doubles<ADD, hi>.Code, (ZERO16 $d), Doubles<ADC, lo>.Code], (srl $a, 15)>;
@@ -59,7 +61,8 @@ foreach shift = [SHL, SRL, SRA] in {
     defvar rest = !if(isSwapped, !sub(n, 4), n);
     def name # "8_" # n
       : InPlace<!if(isSwapped, UPPER, GPR),
-                !listconcat(!if(isSwapped, [(SWAP $d, $d), (ANDI $d, $d, kept)], []<dag>), Repeat<shift.OfByte, rest>.Code),
+                !listconcat(!if(isSwapped, [(SWAP $d, $d), (ANDI $d, $d, kept)], []<dag>),
+                            Repeat<shift.OfByte, rest>.Code),
                 (operation $a, n)>;
     def name # "16_" # n : InPlace<PAIR, Repeat<shift.OfPair, n>.Code, (operation $a, n)>;
     if !ge(n, 4) then
@@ -77,6 +80,7 @@ foreach shift = [SHL, SRL, SRA] in {
 }
 
 def : Pat<(rotl i8:$a, 4), (SWAP $a)>;
-def BSWAP16 : Pseudo<(outs PAIR:$d), (ins PAIR:$a), [(MOV R0, (lo $d)), (MOV (lo $d), (hi $d)), (MOV (hi $d), R0)]>, Tied {
+def BSWAP16
+  : Pseudo<(outs PAIR:$d), (ins PAIR:$a), [(MOV R0, (lo $d)), (MOV (lo $d), (hi $d)), (MOV (hi $d), R0)]>, Tied {
   let Pattern = [(set PAIR:$d, (bswap $a))];
 }

@@ -33,11 +33,13 @@ foreach size = !range(!logtwo(!mul(XLenBytes, 2))) in {
 }
 
 class AtomicType<string mnemonic, int size, int funct5, dag inputs, string text>
-  : WithResult<(outs GPR:$rd), inputs, mnemonic # !if(!eq(size, 2), ".w", ".d") # ".aqrl\t$rd, " # text, 0b0101111, size> {
+  : WithResult<(outs GPR:$rd), inputs, mnemonic # !if(!eq(size, 2), ".w", ".d") # ".aqrl\t$rd, " # text, 0b0101111,
+               size> {
   let Inst{31-27} = funct5;
   let Inst{26-25} = 0b11;
 }
-class Update<string mnemonic, int size, int funct5> : AtomicType<mnemonic, size, funct5, (ins GPR:$a, GPR:$b), "$b, ($a)"> {
+class Update<string mnemonic, int size, int funct5>
+  : AtomicType<mnemonic, size, funct5, (ins GPR:$a, GPR:$b), "$b, ($a)"> {
   bits<5> b;
   let Inst{24-20} = b;
 }

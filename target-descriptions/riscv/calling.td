@@ -22,7 +22,8 @@ class Convention<Abi abi, list<CCAction> floatArguments, list<CCAction> floatRes
   let ExtendsResults = true;
   let VarArgs = VaList<XLenBytes, [SavedRegisters<integerArguments, XLenVT, []>], [VaNextOnStack<0>]>;
 }
-def HardFloat : Convention<DoubleAbi, [CCIfNamed<CCIfType<[f32, f64], CCAssignToReg<Registers<"F", !range(10, 18)>.List>>>],
+def HardFloat
+  : Convention<DoubleAbi, [CCIfNamed<CCIfType<[f32, f64], CCAssignToReg<Registers<"F", !range(10, 18)>.List>>>],
                            [CCIfType<[f32, f64], CCAssignToReg<[F10, F11]>>], Registers<"F", savedNumbers>.List>;
 def SoftFloat : Convention<SoftAbi, [], [], []>;
 

@@ -22,7 +22,8 @@ class FloatUnary<Precision f, string mnemonic, int funct5, int variant, int func
   let Pattern = [(set result:$rd, pattern)];
 }
 class Fused<Precision f, string stem, int opcode, dag pattern>
-  : WithResult<(outs f.Class:$rd), (ins f.Class:$a, f.Class:$b, f.Class:$c), stem # "." # f.Letter # "\t$rd, $a, $b, $c",
+  : WithResult<(outs f.Class:$rd), (ins f.Class:$a, f.Class:$b, f.Class:$c),
+               stem # "." # f.Letter # "\t$rd, $a, $b, $c",
                opcode, Dynamic> {
   bits<5> b;
   bits<5> c;

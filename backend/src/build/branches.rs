@@ -47,7 +47,7 @@ impl Lowering<'_> {
         if let Def::Inst(inst) = self.body.def(value) { Some(self.body[inst].kind) } else { None }
     }
 
-    /// The two sides of a condition that is made in the block in hand for this branch alone, and whether both must hold.
+    /// The two sides of a condition that is made in this block for this branch alone, and whether both must hold.
     fn compound(&self, condition: ir::Value) -> Option<(ir::Value, ir::Value, bool)> {
         let Def::Inst(inst) = self.body.def(condition) else { return None };
         let is_own = self.state.use_counts.get(condition.index()) == Some(&1) && self.body.block_of(inst) == self.block;

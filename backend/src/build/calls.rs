@@ -283,7 +283,8 @@ impl<'a> Lowering<'a> {
                 let phis = self.body.phis(target);
                 let is_result =
                     |value| phis.iter().any(|phi| phi.result.expand() == value && self.incoming(target, phi) == result);
-                matches!(next(&self.body.insts(target)[phis.len()..]), Some(InstKind::Ret { value }) if value.is_none() || is_result(value))
+                let last = next(&self.body.insts(target)[phis.len()..]);
+                matches!(last, Some(InstKind::Ret { value }) if value.is_none() || is_result(value))
             }
             _ => false,
         }

@@ -278,7 +278,10 @@ impl Function {
     #[inline]
     pub fn is_in_range(&self, target: &Target, inst: Inst) -> bool {
         self.operands_of(inst).iter().zip(target.instruction(inst.opcode).operands).all(|(&operand, info)| {
-            !matches!((self.immediate_value(operand), info), (Some(value), OperandInfo::Immediate(range)) if !range.contains(value))
+            match (self.immediate_value(operand), info) {
+                (Some(value), OperandInfo::Immediate(range)) => range.contains(value),
+                _ => true,
+            }
         })
     }
 

@@ -110,7 +110,7 @@ impl Selector {
         Ok(())
     }
 
-    /// The link before in a chain of carries is made here for its value too, if it comes just before. Gives its register.
+    /// The link before in a chain of carries is made here for its value too, if it is next. Gives its register.
     fn take_over(&mut self, dag: &mut Dag, link: Value) -> VirtReg {
         if dag.ty(link) == Ty::FLAGS || self.unvisited.is_empty() || dag.order[self.unvisited.end - 1] != link {
             return VirtReg::NONE;

@@ -27,7 +27,8 @@ impl<'a> Machine<'a> {
         Ok(quote! {
             CallingConv {
                 names: &[#(#names),*], arguments: &[#(#arguments),*], results: &[#(#results),*],
-                callee_saved: #callee_saved, #flags, attribute: #attribute, features: #features, enter: #enter, leave: #leave,
+                callee_saved: #callee_saved, #flags, attribute: #attribute,
+                features: #features, enter: #enter, leave: #leave,
                 vector_count_register: #vector_count_register, var_args: #var_args,
             }
         })

@@ -73,7 +73,8 @@ impl<'a> Machine<'a> {
         let (abis, unit_count) = (abis?, number(self.registers.unit_count));
         Some(quote! {
             Target {
-                #general, abis: &[#(#abis),*], features: &[#(#features),*], processors: &[#(#processors),*], registers: &[#(#registers),*],
+                #general, abis: &[#(#abis),*], features: &[#(#features),*], processors: &[#(#processors),*],
+                registers: &[#(#registers),*],
                 unit_count: #unit_count, classes: &[#(#classes),*], instructions: &[#(#instructions),*],
                 relocations: &[#(#relocations),*], conventions: &[#(#conventions),*], frame: #frame,
             }
@@ -97,8 +98,8 @@ impl<'a> Machine<'a> {
         let (unwind, functions, loops) = (unwind?, functions?, loops?);
         let object = self.object(model.records, record)?;
         Ok(quote! {
-            object: #object, name: #name, elf_machine: #elf_machine, pointer_bytes: #pointer_bytes, big_endian: #big_endian,
-            pointer_class: ClassId(#pointer_class),
+            object: #object, name: #name, elf_machine: #elf_machine, pointer_bytes: #pointer_bytes,
+            big_endian: #big_endian, pointer_class: ClassId(#pointer_class),
             syntax: Syntax {
                 comment: #comment, register_prefix: #register_prefix, nops: &[#(#nops),*], unwind_section_type: #unwind,
                 function_alignment: #functions, loop_alignment: #loops,

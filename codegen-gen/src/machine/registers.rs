@@ -119,7 +119,10 @@ impl<'a> Registers<'a> {
         let units = self.units[self.numbers.number(record)].iter().copied().map(number);
         let parts = self.list_field(record, "SubRegs")?;
         Ok(quote! {
-            Register { names: &[#name, #(#others),*], encoding: #encoding, dwarf_number: #dwarf, units: &[#(#units),*], parts: #parts }
+            Register {
+                names: &[#name, #(#others),*], encoding: #encoding, dwarf_number: #dwarf, units: &[#(#units),*],
+                parts: #parts,
+            }
         })
     }
 

@@ -1,0 +1,86 @@
+//! What needs a generated program or a look into the object: far branches, and what the headers say of the machine.
+
+use dagsel::{Format, Options};
+use dagsel_harness::{Recipe, Tool, Workshop};
+use std::time::Duration;
+
+fn built() -> impl Iterator<Item = &'static Recipe> {
+    dagsel_harness::recipes().iter().filter(|recipe| dagsel::description(&recipe.triple).is_ok())
+}
+
+/// A loop that runs three times, and on odd rounds branches over `count` stores of a wide value.
+fn long_loop(count: usize) -> String {
+    let filler = "  store volatile i256 %wide, ptr @sink\n".repeat(count);
+    format!(
+        "@sink = global i256 0, align 16
+define i8 @rounds() {{
+entry:
+  br label %loop
+loop:
+  %round = phi i8 [ 0, %entry ], [ %next, %join ]
+  %runs = phi i8 [ 0, %entry ], [ %total, %join ]
+  %bit = and i8 %round, 1
+  %odd = icmp ne i8 %bit, 0
+  br i1 %odd, label %join, label %long, !prof !0
+long:
+  %wide = zext i8 %round to i256
+{filler}  %more = add i8 %runs, 10
+  br label %join
+join:
+  %total = phi i8 [ %runs, %loop ], [ %more, %long ]
+  %next = add i8 %round, 1
+  %again = icmp ult i8 %next, 3
+  br i1 %again, label %loop, label %done
+done:
+  ret i8 %total
+}}
+!0 = !{{!\"branch_weights\", i32 1, i32 9}}\n"
+    )
+}
+
+#[test]
+#[ignore = "needs the emulators"]
+fn branches_reach_over_any_distance() {
+    for recipe in built() {
+        let workshop = Workshop::new(recipe).unwrap();
+        workshop.write("main.c", "unsigned char rounds(void);\nint main(void) { return rounds() != 20; }\n").unwrap();
+        let longest = if recipe.capacity.is_some() { 200 } else { 68_000 };
+        for (count, filetype) in [(3, "asm"), (20, "asm"), (longest / 16, "obj"), (longest, "asm"), (longest, "obj")] {
+            workshop.write("case.ll", long_loop(count)).unwrap();
+            let flags = format!("{} -filetype={filetype} case.ll", recipe.target_flags());
+            let compiler = Tool::new(env!("CARGO_BIN_EXE_dagsel"), "").inside(workshop.folder());
+            let attempt = || {
+                flags.split_whitespace().fold(compiler, Tool::arg).run()?;
+                if filetype == "asm" {
+                    workshop.assemble("case.s", "case.o")?;
+                }
+                workshop.link("case.o main.c", "static", "case")?;
+                workshop.run("case", Duration::from_secs(60))
+            };
+            attempt().unwrap_or_else(|failure| panic!("{}, {count} stores, {filetype}: {failure}", recipe.name));
+        }
+    }
+}
+
+#[test]
+fn elf_flags_name_the_processor_and_the_abi() {
+    let cases = [
+        ("riscv64", None, "", None, 0),
+        ("riscv64", None, "+d,+c", None, 5),
+        ("riscv32", None, "+d", Some("ilp32"), 0),
+        ("avr", Some("atmega1284p"), "", None, 51),
+        ("avr", Some("attiny85"), "", None, 25),
+    ];
+    for (triple, processor, features, abi, flags) in cases.into_iter().filter(|it| dagsel::description(it.0).is_ok()) {
+        let options = Options {
+            triple: Some(triple.into()),
+            processor: processor.map(String::from),
+            features: features.into(),
+            abi: abi.map(String::from),
+            format: Format::Object,
+            ..Default::default()
+        };
+        let object = dagsel::compile(b"", &options).unwrap().bytes;
+        assert_eq!(object[if triple == "riscv64" { 48 } else { 36 }], flags, "{triple} {features}");
+    }
+}
