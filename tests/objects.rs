@@ -44,10 +44,12 @@ fn branches_reach_over_any_distance() {
     for recipe in built() {
         let workshop = Workshop::new(recipe).unwrap();
         workshop.write("main.c", "unsigned char rounds(void);\nint main(void) { return rounds() != 20; }\n").unwrap();
-        let longest = if recipe.capacity.is_some() { 200 } else { 68_000 };
-        for (count, filetype) in [(3, "asm"), (20, "asm"), (longest / 16, "obj"), (longest, "asm"), (longest, "obj")] {
+        // Only here is a mebibyte beyond the reach of a jump.
+        let beyond_jumps = (recipe.name == "riscv64").then_some((76_000, "obj"));
+        let long = if recipe.capacity.is_some() { 100 } else { 4200 };
+        for (count, filetype) in [(20, "asm"), (long, "asm"), (long, "obj")].into_iter().chain(beyond_jumps) {
             workshop.write("case.ll", long_loop(count)).unwrap();
-            let flags = format!("{} -filetype={filetype} case.ll", recipe.target_flags());
+            let flags = format!("{} -O0 -filetype={filetype} case.ll", recipe.target_flags());
             let compiler = Tool::new(env!("CARGO_BIN_EXE_dagsel"), "").inside(workshop.folder());
             let attempt = || {
                 flags.split_whitespace().fold(compiler, Tool::arg).run()?;

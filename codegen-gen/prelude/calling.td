@@ -83,7 +83,7 @@ class CallingConv<list<string> names, list<CCAction> arguments, list<CCAction> r
   VaList VarArgs = ?;
   // Whether a caller may rely on the `signext` and `zeroext` of a result.
   bit ExtendsResults = false;
-  // Whether a struct or array is passed as the integer that has its bytes.
+  // Whether a struct, array or vector is passed as the integer that has its bytes.
   bit PacksAggregates = false;
   // For an interrupt handler: what comes before the prologue, and what takes the place of the return.
   list<dag> Enter = [];

@@ -2,7 +2,7 @@
 
 defvar integerArguments = [X0, X1, X2, X3, X4, X5, X6, X7];
 defvar floatArguments = [V0, V1, V2, V3, V4, V5, V6, V7];
-defvar floatTypes = !listconcat([f32], D.RegTypes, Q.RegTypes);
+defvar floatTypes = !listconcat([f16, bf16, f32], D.RegTypes, Q.RegTypes);
 let Closes = true in {
   def InIntegers : CCAssignToReg<integerArguments> { let AlignsPairs = true; }
   def InFloats : CCAssignToReg<floatArguments>;

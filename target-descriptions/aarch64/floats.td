@@ -84,6 +84,20 @@ foreach f = precisions in {
 def FCVTDS : FloatFunction<Single, "fcvt", 5, fpextend, Double>;
 def FCVTSD : FloatFunction<Double, "fcvt", 4, fpround, Single>;
 
+// Floats of 16 bits are only converted.
+foreach f = precisions in {
+  def FCVT # f.Letter # H : Float<(outs f.Class:$rd), (ins FPR16:$a), "fcvt\t$rd, $a"> {
+    bits<32> Inst = { 0b0001111011100010, f.IsDouble, 0b10000, a, rd };
+    let Pattern = [(f.Type (fpextend f16:$a))];
+  }
+  def FCVTH # f.Letter : Float<(outs FPR16:$rd), (ins f.Class:$a), "fcvt\t$rd, $a"> {
+    bits<32> Inst = { 0b000111100, f.IsDouble, 0b100011110000, a, rd };
+    let Pattern = [(f16 (fpround f.Type:$a))];
+  }
+}
+def : Pat<(FPR16 (bits_to_float i32:$a)), (retype (TOS $a))>;
+def : Pat<(i32 (float_to_bits FPR16:$a)), (FROMS (retype $a))>;
+
 def MOVQ : Word<(outs V128:$rd), (ins V128:$a), "mov\t$rd.16b, $a.16b">, Requires<[HasNEON]> {
   bits<32> Inst = { 0b01001110101, a, 0b000111, a, rd };
 }
@@ -92,3 +106,4 @@ foreach RC = [D, V64] in
   def : Moves<RC, (FMOVD $dst, $src), (STRD $reg, inSlot), (LDRD $reg, inSlot)>;
 foreach RC = [Q, V128] in
   def : Moves<RC, (MOVQ $dst, $src), (STRQ $reg, inSlot), (LDRQ $reg, inSlot)>;
+def : Moves<FPR16, (FMOVS $dst, $src), (STRF16 $reg, inSlot), (LDRF16 $reg, inSlot)>;

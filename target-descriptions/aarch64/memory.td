@@ -115,6 +115,8 @@ defm LDRSHX : Accesses<"sh", 1, 2, GPR64, sextloadi16>;
 defm LDRSW  : Accesses<"sw", 2, 2, GPR64, sextloadi32>;
 defm LDRSBW : Accesses<"sb", 0, 3, GPR32, sextloadi8>;
 defm LDRSHW : Accesses<"sh", 1, 3, GPR32, sextloadi16>;
+defm STRF16 : Accesses<"", 1, 0, FPR16, store>;
+defm LDRF16 : Accesses<"", 1, 1, FPR16, load>;
 defm STRS : Accesses<"", 2, 0, FPR32, store>;
 defm STRD : Accesses<"", 3, 0, D, store>;
 defm STRQ : Accesses<"", 4, 2, Q, store>;

@@ -5,7 +5,7 @@ foreach n = !listconcat(!range(18), !range(19, 31)) in
 def SP  : Register<"sp", 31> { let AltNames = ["wsp"]; }
 def XZR : Register<"xzr", 31> { let AltNames = ["wzr"]; }
 foreach n = 0...31 in
-  def V#n : Register<"q" # n, n, !add(n, 64)> { let AltNames = !foreach(view, ["d", "s", "v"], view # n); }
+  def V#n : Register<"q" # n, n, !add(n, 64)> { let AltNames = !foreach(view, ["d", "s", "v", "h"], view # n); }
 def NZCV : FlagsRegister<"nzcv">;
 
 defvar integers = (add (sequence "X%u", 8, 15), (sequence "X%u", 0, 7), (sequence "X%u", 19, 28));
@@ -31,4 +31,5 @@ let Predicates = [HasFP] in {
   def Q : RegisterClass<[f128] # fullVectors, wideRegisters>;
   def D : RegisterClass<[f64] # halfVectors, floats> { let NameIndex = 1; }
   def FPR32 : RegisterClass<[f32], floats> { let NameIndex = 2; }
+  def FPR16 : RegisterClass<[f16, bf16], floats> { let NameIndex = 4; }
 }

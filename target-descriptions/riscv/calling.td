@@ -4,11 +4,12 @@ class Registers<string prefix, list<int> numbers> {
   list<Register> List = !foreach(n, numbers, !cast<Register>(prefix # n));
 }
 defvar integerArguments = Registers<"X", !range(10, 18)>.List;
+defvar floatTypes = [f16, bf16, f32, f64];
 defvar savedNumbers = !listconcat([8, 9], !range(18, 28));
 
 def InIntegers : CCAssignToReg<integerArguments> { let MayStraddle = true; }
 def InAlignedPair : CCAssignToReg<integerArguments> { let AlignsPairs = true; let Closes = true; }
-defvar asInteger = CCIfType<[i32, f32, f64], CCPassAsInteger<XLen>>;
+defvar asInteger = CCIfType<!listconcat([i32], floatTypes), CCPassAsInteger<XLen>>;
 
 class Convention<Abi abi, list<CCAction> floatArguments, list<CCAction> floatResults, list<Register> savedFloats>
   : CallingConv<["ccc", "fastcc"],
@@ -23,8 +24,8 @@ class Convention<Abi abi, list<CCAction> floatArguments, list<CCAction> floatRes
   let VarArgs = VaList<XLenBytes, [SavedRegisters<integerArguments, XLenVT, []>], [VaNextOnStack<0>]>;
 }
 def HardFloat
-  : Convention<DoubleAbi, [CCIfNamed<CCIfType<[f32, f64], CCAssignToReg<Registers<"F", !range(10, 18)>.List>>>],
-                           [CCIfType<[f32, f64], CCAssignToReg<[F10, F11]>>], Registers<"F", savedNumbers>.List>;
+  : Convention<DoubleAbi, [CCIfNamed<CCIfType<floatTypes, CCAssignToReg<Registers<"F", !range(10, 18)>.List>>>],
+                           [CCIfType<floatTypes, CCAssignToReg<[F10, F11]>>], Registers<"F", savedNumbers>.List>;
 def SoftFloat : Convention<SoftAbi, [], [], []>;
 
 def : Frame {

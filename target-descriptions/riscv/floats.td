@@ -91,6 +91,15 @@ let Predicates = [HasD] in {
   def FCVT_S_D : FloatUnary<Single, "fcvt.s.d", 8, 1, Dynamic, FPR32, FPR64, (fpround $a)>;
   def FCVT_D_S : FloatUnary<Double, "fcvt.d.s", 8, 0, 0, FPR64, FPR32, (fpextend $a)>;
 }
-def : Moves<FPR32, (FSGNJ_S $dst, $src, $src), (FSW $reg, inSlot), (FLW $reg, inSlot)>;
+
+// In a register, a short float has ones above it.
+class Boxed<dag bits_> { dag Code = (retype (FMV_S_X (OR bits_, (LUI 0xFFFF0)))); }
+def : Pat<(FPR16 (bits_to_float i32:$a)), Boxed<(replace $a)>.Code>;
+def : Pat<(i32 (float_to_bits FPR16:$a)), (FMV_X_S (retype $a))>;
+def : Pat<(FPR16 (load addr:$p)), Boxed<(LH $p)>.Code>;
+def : Pat<(store FPR16:$a, addr:$p), (SH (FMV_X_S (retype $a)), $p)>;
+
+foreach RC = [FPR16, FPR32] in
+  def : Moves<RC, (FSGNJ_S $dst, $src, $src), (FSW $reg, inSlot), (FLW $reg, inSlot)>;
 foreach RC = [FPR64, FPR64C] in
   def : Moves<RC, (FSGNJ_D $dst, $src, $src), (FSD $reg, inSlot), (FLD $reg, inSlot)>;

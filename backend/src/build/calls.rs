@@ -57,10 +57,10 @@ impl<'a> Lowering<'a> {
         Ok(self.dag.result_passing(convention, &self.passed_types(convention, ty)?)?.is_none())
     }
 
-    /// The integer that an aggregate is passed as, if it is.
+    /// The integer that an aggregate or a vector is passed as, if it is.
     fn packed_type(&self, convention: u8, ty: Type) -> Option<Ty> {
-        let bytes =
-            (ty.is_aggregate() && self.dag.convention(convention).packs_aggregates).then(|| self.types.size(ty))?;
+        let bytes = (self.dag.convention(convention).packs_aggregates && (ty.is_aggregate() || ty.is_vector()))
+            .then(|| self.types.size(ty))?;
         (1..=u64::from(Ty::MAX_BITS / 8)).contains(&bytes).then(|| Ty::int(bytes as u32 * 8))
     }
 

@@ -121,6 +121,8 @@ impl Dag {
 
     /// The parts of a value, as it is passed.
     fn pass(&mut self, value: Value, ty: Ty, extension: Op) -> Result<Parts> {
+        // Other compilers count on the rest of a boolean's byte being zero.
+        let extension = if extension == op::ANYEXT && self.ty(value) == Ty::I1 { op::ZEXT } else { extension };
         if ty == self.ty(value) {
             return self.split(value, extension);
         }

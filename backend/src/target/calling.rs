@@ -21,7 +21,7 @@ pub struct CallingConv {
     pub var_args: Option<VarArgs>,
     /// Whether a caller may rely on the `signext` and `zeroext` of a result.
     pub extends_results: bool,
-    /// Whether a struct or array is passed as the integer that has its bytes.
+    /// Whether a struct, array or vector is passed as the integer that has its bytes.
     pub packs_aggregates: bool,
     /// For an interrupt handler: what comes before the prologue, and what takes the place of the return.
     pub enter: Template,

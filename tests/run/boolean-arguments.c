@@ -1,0 +1,2 @@
+
+unsigned char as_byte(unsigned char byte) { return byte; }
