@@ -78,7 +78,8 @@ multiclass Accesses<string suffix, int size, bits<2> opcode, RegisterClass RC, S
   }
   defvar global = (ops (ADRP (Page $s)), (!cast<Relocation>("Low" # size) $s));
   def : Pat<!if(isStore, (operation RC:$r, symbol:$s), (RC (operation symbol:$s))),
-            !if(isStore, (plain $r, global), (plain global))>, If<"dag.alignment(root) >= " # !shl(1, size)> {
+            !if(isStore, (plain $r, global), (plain global))>,
+        If<"dag.is_aligned_symbol(s, " # !shl(1, size) # ")"> {
     let AddedComplexity = 1;
   }
   def : Widen<(plain $r, (ops $base, $offset)), [(unscaled $r, (ops $base, $offset))]>;

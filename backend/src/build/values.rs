@@ -109,6 +109,7 @@ impl Lowering<'_> {
             self.dag[address].flags = crate::dag::Flags::CODE;
         } else if symbol.variable().is_some() {
             self.dag[address].flags = crate::dag::Flags::VARIABLE;
+            self.dag[address].align = symbol.align.unwrap_or(ir::Align::ONE);
         }
         Ok(address)
     }

@@ -262,6 +262,14 @@ impl Dag {
         (symbol, (addend as i32).into())
     }
 
+    /// Whether a symbol with its offset is at a multiple of `bytes`, whatever an access claims. One that is never
+    /// executed may claim too much, and the linker would then refuse its relocation.
+    pub fn is_aligned_symbol(&self, value: Value, bytes: u64) -> bool {
+        let (symbol, offset) = self.symbol_of(value);
+        let is_ours = matches!(symbol, Symbol::Constant(_) | Symbol::JumpTable(_));
+        self.alignment(value) >= bytes || is_ours && (offset as u64).is_multiple_of(bytes)
+    }
+
     pub fn names_code(&self, symbol: Value) -> bool {
         self[symbol].flags.has(super::Flags::CODE) || matches!(self.symbol_of(symbol).0, Symbol::BlockAddress { .. })
     }
@@ -273,9 +281,10 @@ impl Dag {
             .1
             .checked_add(offset)
             .filter(|sum| sum.unsigned_abs() < 1 << 20 && !self.names_code(value))?;
-        let Node { ty, inner, flags, words: [index, _, block], .. } = self[value];
+        let Node { ty, inner, flags, align, words: [index, _, block], .. } = self[value];
         let moved = self.leaf(op::SYMBOL, ty, inner, [index.0, addend as u32, block.0]);
         self[moved].flags = flags;
+        self[moved].align = self[moved].align.max(align.at_offset(offset as u64));
         Some(moved)
     }
 

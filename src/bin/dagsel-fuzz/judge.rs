@@ -128,9 +128,11 @@ fn investigate<C: Case>(
 /// Goes through the edits again and again. After one that helps, it goes on from about there.
 fn reduce<C: Case>(lab: &Lab, mut case: C, way: &Way, outcome: &Outcome) -> Result<C, Failure> {
     let fails = |case: &C, now: &Outcome| !case.is_right(now) && now.is_refusal() == outcome.is_refusal();
+    // Each that is refused is built alone, so few are worth trying together.
+    let at_once = if outcome.is_refusal() { 4 } else { EDITS_AT_ONCE };
     let (mut next, mut has_gained) = (0, false);
     for _ in 0..MOST_TRIES {
-        let mut some: Vec<_> = case.smaller(next).take(EDITS_AT_ONCE).collect();
+        let mut some: Vec<_> = case.smaller(next).take(at_once).collect();
         let Some(&(last, _)) = some.last() else {
             if !has_gained {
                 break;
