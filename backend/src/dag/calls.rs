@@ -280,7 +280,10 @@ impl Dag {
 
     pub fn call_library(&mut self, name: &'static str, operands: &[Value], result: Ty) -> Result<Value> {
         let convention = self.find_convention(|_| true).unwrap_or(0);
-        let mut arguments: SmallVec<[_; 3]> = operands.iter().copied().map(Argument::plain).collect();
+        // A convention that widens an `int` to its register does so by its sign.
+        let extension = |value: Value| if self.ty(value) == Ty::I32 { op::SEXT } else { op::ANYEXT };
+        let argument = |&value: &Value| Argument { extension: extension(value), ..Argument::plain(value) };
+        let mut arguments: SmallVec<[_; 3]> = operands.iter().map(argument).collect();
         let (access, mut slot) = (self.stack_access(), None);
         if result != Ty::VOID && self.result_passing(convention, &[result])?.is_none() {
             let place = *slot.insert(self.stack_object(StackKind::Local, result.bytes().into(), access.align));

@@ -40,5 +40,16 @@ define i64 @root(i8 %x) {
   ret i64 %r
 }
 
+; The load leaves the upper half of a 64-bit register as the routine does not expect it.
+@negative = global i32 -5
+
+; EXPECT: double @from_memory() == -5.0
+define double @from_memory() {
+  %x = load volatile i32, ptr @negative
+  %wide = sitofp i32 %x to fp128
+  %r = fptrunc fp128 %wide to double
+  ret double %r
+}
+
 declare fp128 @llvm.fabs.f128(fp128)
 declare fp128 @llvm.sqrt.f128(fp128)
