@@ -9,7 +9,7 @@ use super::constants::Constants;
 use super::evaluate::Invalid;
 use super::floats::Format;
 use super::generate::{Callable, allows, call_main, random_type};
-use super::operations::{OPERATIONS, Operation, Shape};
+use super::operations::{Guard, OPERATIONS, Operation, Shape};
 use super::trees::{Node, Tree, trees};
 use super::types::{Type, power};
 use super::{Access, Block, Callee, Edge, Exit, Function, Op, Operand, Program, SCRATCH};
@@ -447,7 +447,7 @@ impl<'a> Deriver<'a> {
         let from = Some(ty).filter(|_| !is_test && operation.gives(ty, ty));
         let from = from.or_else(|| self.type_where(operands, |from| operation.gives(from, result)))?;
         let mut args = operands.iter().map(|&slot| self.value(slot, from)).collect::<Option<Vec<_>>>()?;
-        if node.name().ends_with("_lanes") {
+        if node.name().ends_with("_lanes") && operation.guard == Guard::Shift {
             args[1] = Operand::splat(from, self.to.random.rng.u32(..from.bits()));
         }
         let is_first = [Flags::NUW, Flags::EXACT, Flags::DISJOINT, Flags::NNEG].iter().any(|&it| node.has(it));

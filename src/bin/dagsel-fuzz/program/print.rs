@@ -35,6 +35,8 @@ struct Printer {
     text: String,
     declarations: BTreeSet<String>,
     case: usize,
+    /// What follows `ptr` and `call` where code has an address space of its own.
+    space: String,
     has_run: bool,
     /// The name of the instruction in hand, and how many lines it has taken.
     stem: String,
@@ -123,12 +125,14 @@ impl Printer {
     }
 
     fn program(&mut self, program: &Program) {
+        let space = program.machine.description.data_layout.split('-').find_map(|item| item.strip_prefix('P'));
+        self.space = space.map(|number| format!(" addrspace({number})")).unwrap_or_default();
         for (index, function) in program.functions.iter().enumerate() {
             let Function { linkage, attributes, blocks, .. } = function;
             let params =
                 blocks[0].params.iter().map(|&var| Typed { ty: function.types[var], name: format!("%v{var}") });
             self.has_run = blocks[0].has_run;
-            let head = signature(function, &self.name(index), params);
+            let head = signature(function, "", &self.name(index), params);
             self.line(format!("define {linkage} {head} {attributes} {{").replace("  ", " "));
             (0..blocks.len()).for_each(|block| self.block(program, index, block));
             self.line("}");
@@ -170,7 +174,8 @@ impl Printer {
 
     fn exit(&mut self, block: &Block, selector: Option<Typed>, function: &str, at: usize) -> String {
         let label = |edge: usize| format!("label %b{}", block.edges[edge].to);
-        let address = |edge: usize| format!("ptr blockaddress({function}, %b{})", block.edges[edge].to);
+        let code = format!("ptr{}", self.space);
+        let address = |edge: usize| format!("{code} blockaddress({function}, %b{})", block.edges[edge].to);
         match (&block.exit, selector) {
             (Exit::Return, None) => "ret void".into(),
             (Exit::Return, Some(value)) => format!("ret {value}"),
@@ -178,14 +183,14 @@ impl Printer {
             (Exit::Indirect(callee), Some(holds)) => {
                 let to = if *callee == Callee::InMemory {
                     let table = format!("{function}.table{at}");
-                    self.declarations.insert(format!("{table} = global [2 x ptr] [{}, {}]", address(1), address(0)));
+                    self.declarations.insert(format!("{table} = global [2 x {code}] [{}, {}]", address(1), address(0)));
                     let index = self.step(Type::int(8), format_args!("zext {holds} to i8"));
-                    let entry = self.step(Type::POINTER, format_args!("getelementptr ptr, ptr {table}, {index}"));
-                    self.step(Type::POINTER, format_args!("load ptr, {entry}"))
+                    let entry = self.step(Type::POINTER, format_args!("getelementptr {code}, ptr {table}, {index}"));
+                    self.step(Type::POINTER, format_args!("load {code}, {entry}"))
                 } else {
                     self.step(Type::POINTER, format_args!("select {holds}, {}, {}", address(0), address(1)))
                 };
-                format!("indirectbr {to}, [{}, {}]", label(0), label(1))
+                format!("indirectbr {code} {}, [{}, {}]", to.name, label(0), label(1))
             }
             (Exit::Switch(cases), Some(value)) => {
                 let case =
@@ -256,13 +261,13 @@ impl Printer {
             }
             Op::Fence(ordering) => format!("fence {ordering}"),
             &Op::Call { function, callee, is_tail } => {
-                let mut name = self.name(function);
+                let (mut name, space) = (self.name(function), self.space.clone());
                 if callee != Callee::Direct {
-                    self.declarations.insert(format!("{name}.pointer = global ptr {name}"));
+                    self.declarations.insert(format!("{name}.pointer = global ptr{space} {name}"));
                     let volatile = if callee == Callee::InRegister { " volatile" } else { "" };
-                    name = self.step(Type::POINTER, format_args!("load{volatile} ptr, ptr {name}.pointer")).name;
+                    name = self.step(Type::POINTER, format_args!("load{volatile} ptr{space}, ptr {name}.pointer")).name;
                 }
-                let call = signature(&program.functions[function], &name, args);
+                let call = signature(&program.functions[function], &space, &name, args);
                 format!("{}call {call}", if is_tail { "tail " } else { "" })
             }
         }
@@ -351,9 +356,9 @@ fn mentions(block: &Block, edge: usize) -> usize {
     cases.iter().filter(|case| case.1 == edge).count() + usize::from(edge == 0)
 }
 
-fn signature(function: &Function, name: &str, args: impl IntoIterator<Item = Typed>) -> String {
+fn signature(function: &Function, space: &str, name: &str, args: impl IntoIterator<Item = Typed>) -> String {
     let extension = |ty: Type| if ty.is_int() && ty.lanes == 0 && ty.bits() <= 32 { function.extension } else { "" };
-    let result = function.result.map_or("void".into(), |ty| format!("{} {ty}", extension(ty)));
+    let result = function.result.map_or(format!("{space} void"), |ty| format!("{} {space} {ty}", extension(ty)));
     let args = list(args.into_iter().map(|Typed { ty, name }| format!("{ty} {} {name}", extension(ty))));
     format!("{} {result} {name}({args})", function.convention).split_whitespace().collect::<Vec<_>>().join(" ")
 }
