@@ -1,5 +1,6 @@
 //! Runs a command under a time limit.
 
+use rustix::process::{Pid, Signal, kill_process_group};
 use std::ffi::OsStr;
 use std::io::{self, ErrorKind, Read, Seek};
 use std::os::unix::process::CommandExt;
@@ -84,6 +85,8 @@ impl Tool {
     pub fn run_for_both(mut self) -> Result<[String; 2], Failure> {
         // Unlike pipes, files never fill up while we wait.
         let (out, err) = (tempfile::tempfile()?, tempfile::tempfile()?);
+        // In a group of its own, so that what it has started ends with it.
+        self.command.process_group(0);
         let mut child =
             match self.command.stdin(Stdio::null()).stdout(out.try_clone()?).stderr(err.try_clone()?).spawn() {
                 Err(cause) if cause.kind() == ErrorKind::NotFound => {
@@ -93,7 +96,7 @@ impl Tool {
             };
         let status = child.wait_timeout(self.limit)?;
         if status.is_none() {
-            child.kill()?;
+            kill_process_group(Pid::from_child(&child), Signal::KILL).map_err(io::Error::from)?;
             child.wait()?;
         }
         let read = |mut file: std::fs::File| {

@@ -74,9 +74,18 @@ fn shape(machine: &Machine, rng: &mut Rng, scalars: &[&'static str], depth: u32)
 }
 
 pub fn generate(machine: &Machine, seed: u64) -> Signature {
-    let mut rng = Rng::with_seed(seed);
-    let exists =
-        |&(name, class): &(&str, &str)| machine.has(class) && (name != "__int128" || machine.pointer_bits == 64);
+    let (mut rng, most) = (Rng::with_seed(seed), (machine.capacity / 30).min(300));
+    let mut all = std::iter::repeat_with(|| signature(machine, rng.fork()));
+    all.find(|signature| signature.write(0).2 <= most).expect("there is no end to them")
+}
+
+fn signature(machine: &Machine, mut rng: Rng) -> Signature {
+    let least_word = |name: &str| match name {
+        "__int128" => 64,
+        "ints" | "floats" => 32,
+        _ => 0,
+    };
+    let exists = |&(name, class): &(&str, &str)| machine.has(class) && machine.pointer_bits >= least_word(name);
     let all: Vec<_> = SCALARS.into_iter().filter(exists).map(|scalar| scalar.0).collect();
     let count = rng.choice([1, 2, 4, 16]).unwrap_or(1);
     let scalars: Vec<_> = (0..count).map(|_| all[rng.usize(..all.len())]).collect();
@@ -278,6 +287,7 @@ impl Case for Signature {
 
     fn smaller(&self, first: usize) -> impl Iterator<Item = (usize, Self)> {
         let mut all = vec![Self { kept: 0, ..self.clone() }, Self { named: None, ..self.clone() }];
+        all.extend(self.kept.checked_sub(1).map(|kept| Self { kept, ..self.clone() }));
         let results = self.result.iter().flat_map(Shape::smaller).map(Some).chain([None]);
         all.extend(results.map(|result| Self { result, ..self.clone() }));
         for params in smaller_lists(&self.params).filter(|params| !params.is_empty()) {

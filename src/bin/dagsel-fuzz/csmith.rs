@@ -1,6 +1,6 @@
 //! Csmith's programs, by way of clang. Each prints a checksum.
 
-use crate::judge::{Finding, Party, Report, blame};
+use crate::judge::{Finding, Party, Report, blame, instructions};
 use crate::lab::{Lab, Outcome, Way, checksum, verdict};
 use dagsel_harness::{Failure, Tool};
 use std::time::Duration;
@@ -10,7 +10,8 @@ const INCLUDE: &str = "-I/usr/include/csmith";
 fn outcome(lab: &Lab, modules: &[String], c: &str, way: &Way) -> Result<Outcome, Failure> {
     Ok(match verdict(lab.build(modules, c, way))? {
         Err(why) => Outcome::Refused(why),
-        Ok(_) => verdict(lab.run())?.map_or_else(Outcome::Crashed, |text| Outcome::Gave(checksum(text.as_bytes()))),
+        Ok(_) => verdict(lab.run(if lab.machine.recipe.is_native() { 5 } else { 20 }))?
+            .map_or_else(Outcome::Crashed, |text| Outcome::Gave(checksum(text.as_bytes()))),
     })
 }
 
@@ -29,7 +30,7 @@ pub fn check(
     if !matches!(theirs, Outcome::Gave(_)) {
         return Ok(Report { skipped: 1, ..Report::default() });
     }
-    let instructions = modules[0].lines().filter(|line| line.starts_with("  ")).count();
+    let instructions = instructions(&modules);
     let mut report = Report { checked: 1, instructions, ..Report::default() };
     for (number, way) in ways.iter().enumerate() {
         let ours = outcome(lab, &modules, "", way)?;

@@ -51,7 +51,8 @@ impl Party {
 pub fn compare<C: Case>(lab: &Lab, numbered: &[(usize, C)], ways: &[Way], with_llc: bool) -> Result<Report, Failure> {
     let cases: Vec<_> = numbered.iter().map(|(_, case)| case).collect();
     let weights: Vec<_> = cases.iter().map(|case| case.weight().0).collect();
-    let mut report = Report { checked: cases.len(), instructions: weights.iter().sum(), ..Report::default() };
+    let count = instructions(&C::sources(&cases, lab)?.modules);
+    let mut report = Report { checked: cases.len(), instructions: count, ..Report::default() };
     let by_llc = ways[0].by_llc(if lab.machine.has("llc-O0") { 0 } else { 2 });
     let theirs = if with_llc { lab.try_all(&cases, &by_llc)? } else { Vec::new() };
     let theirs: Vec<_> = theirs.into_iter().map(|trial| trial.outcome).collect();
@@ -113,9 +114,9 @@ fn investigate<C: Case>(
 ) -> Result<Finding, Failure> {
     let reduced = reduce(lab, case.clone(), way, outcome)?;
     let outcome = Some(lab.try_one(&reduced, way)?).filter(|it| !reduced.is_right(it)).unwrap_or(outcome.clone());
-    let mut remarks = vec![format!("reduced from {} to {} instructions", case.weight().0, reduced.weight().0)];
+    let (whole, modules) = (C::sources(&[case], lab)?.modules, C::sources(&[&reduced], lab)?.modules);
+    let mut remarks = vec![format!("reduced from {} to {} instructions", instructions(&whole), instructions(&modules))];
     if !outcome.is_refusal() {
-        let modules = C::sources(&[&reduced], lab)?.modules;
         let is_right = |way: &Way| {
             Ok(Some(lab.try_one(&reduced, way)?).filter(|it| !it.is_refusal()).map(|it| reduced.is_right(&it)))
         };
@@ -123,6 +124,10 @@ fn investigate<C: Case>(
     }
     let (summary, modules) = (outcome.to_string(), reduced.self_checking(lab)?);
     Ok(Finding { index: *index, party: Party::Dagsel, summary, remarks, way: way.clone(), modules })
+}
+
+pub fn instructions(modules: &[String]) -> usize {
+    modules.iter().flat_map(|module| module.lines()).filter(|line| line.starts_with("  ")).count()
 }
 
 /// Goes through the edits again and again. After one that helps, it goes on from about there.

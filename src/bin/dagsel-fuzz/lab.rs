@@ -218,13 +218,13 @@ impl Lab {
         self.workshop.link(&inputs, way.model, "program").map(|()| fired)
     }
 
-    pub fn run(&self) -> Result<String, Failure> {
-        self.workshop.run("program", Duration::from_secs(if self.machine.recipe.is_native() { 5 } else { 20 }))
+    pub fn run(&self, seconds: u64) -> Result<String, Failure> {
+        self.workshop.run("program", Duration::from_secs(seconds))
     }
 
     /// Whether a program with a `main` of its own succeeds.
     pub fn succeeds(&self, modules: &[String], c: &str, way: &Way) -> Result<bool, Failure> {
-        Ok(verdict(self.build(modules, c, way).and_then(|_| self.run()))?.is_ok())
+        Ok(verdict(self.build(modules, c, way).and_then(|_| self.run(5)))?.is_ok())
     }
 
     /// If the cases can't be built together, those that the message names are built alone. Failing that, in halves.
@@ -254,7 +254,8 @@ impl Lab {
             Err(_) if suspects.iter().any(|&at| at < cases.len()) => return self.try_apart(cases, &suspects, way),
             Err(_) => return in_parts(cases.len() / 2),
         };
-        let result = self.run();
+        // A small machine has no timer to end a case that hangs, so the wait for one is kept short.
+        let result = self.run(if self.machine.recipe.capacity.is_some() { 4 } else { 30 });
         let printed = result.as_ref().map_or_else(Failure::stdout, String::as_str);
         let outcome = |text: &str| text.parse().map_or_else(|_| Outcome::Crashed(text.into()), Outcome::Gave);
         let mut outcomes: Vec<_> = printed.lines().filter_map(|line| line.strip_prefix("case ")).map(outcome).collect();
