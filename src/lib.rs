@@ -18,6 +18,7 @@ pub use dagsel_backend::emit::Format;
 pub use dagsel_backend::error::{Error, Position, Result};
 pub use dagsel_backend::matcher::{Applied, Rule, RuleKind};
 pub use dagsel_backend::report::{Phase, Report};
+pub use dagsel_backend::schedule::Order;
 #[doc(hidden)]
 pub use targets::find as description;
 
@@ -36,6 +37,8 @@ pub struct Options {
     /// Such as `+popcnt,-sse4.1`. It applies after each function's `target-features`.
     pub features: String,
     pub abi: Option<String>,
+    /// The order of instructions within a block, in place of the target's own choice.
+    pub order: Option<Order>,
     pub position_independent: bool,
     pub format: Format,
     pub function_sections: bool,
@@ -62,6 +65,7 @@ impl Default for Options {
             processor: None,
             features: String::new(),
             abi: None,
+            order: None,
             position_independent: false,
             format: Format::Assembly,
             function_sections: false,
@@ -93,6 +97,7 @@ pub fn compile(source: &[u8], options: &Options) -> Result<Output> {
         processor: options.processor.as_deref(),
         features: &options.features,
         abi: options.abi.as_deref(),
+        order: options.order,
         emit: emit::Options { format, position_independent, function_sections, data_sections },
         threads: options.threads,
         verify: options.verify,

@@ -15,6 +15,9 @@ pub struct Description {
     pub default_processor: &'static str,
     pub default_suits_all: bool,
     pub unaligned_access: bool,
+    pub order: crate::schedule::Order,
+    /// By opcode.
+    pub latencies: &'static [u8],
     pub target: &'static Target,
     pub ops: &'static [OpInfo],
     pub legal_types: &'static [(Ty, ClassId)],
@@ -54,13 +57,15 @@ pub struct Libcall(pub Op, pub [Ty; 2], pub &'static str);
 /// What generated code, the Rust in descriptions and a target's hooks can name.
 pub mod vocabulary {
     pub use super::{Covered, Description, Libcall, Rules, Unsupported};
-    pub use crate::combine::{conditions, division, memory};
+    pub use crate::combine::{bytes, conditions, demanded, division, loads, narrow, products, stores};
     pub use crate::dag::{Address, Dag, Flags, Key, Lanes, Op, OpInfo, Ty, TypeSet, Value, unsigned};
     pub use crate::emit::{Encoder, Printer};
     pub use crate::ir::Ordering;
+    pub use crate::legalize::format::Format;
     pub use crate::legalize::{arithmetic, conversions, floats, vectors};
     pub use crate::matcher::{Build, Matcher, Outcome, Slots, Step, Test, TypeOf};
     pub use crate::mir::{Operand, Role};
+    pub use crate::schedule::Order;
     pub use crate::select::{Emit, FlagsInput, Part, Parts};
     pub use crate::target::*;
 }

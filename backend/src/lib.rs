@@ -7,6 +7,8 @@ pub mod combine;
 pub mod legalize;
 pub mod select;
 
+pub mod schedule;
+
 pub mod emit;
 pub mod frame;
 pub mod layout;

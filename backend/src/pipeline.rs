@@ -12,6 +12,7 @@ use crate::matcher::{Applied, Trace};
 use crate::read::{self, BodyReader};
 use crate::regalloc::Allocator;
 use crate::report::{Phase, Report};
+use crate::schedule::{Order, Scheduler};
 use crate::select::Selector;
 use crate::subtarget::Subtargets;
 use crate::{Error, Result};
@@ -31,6 +32,8 @@ pub struct Settings<'a> {
     pub processor: Option<&'a str>,
     pub features: &'a str,
     pub abi: Option<&'a str>,
+    /// Stands in for the target's own choice.
+    pub order: Option<Order>,
     pub emit: emit::Options,
     /// The most threads; 0 for as many as there are cores.
     pub threads: usize,
@@ -134,6 +137,7 @@ struct Worker<'a> {
     combiner: Combiner,
     legalizer: Legalizer,
     selector: Selector,
+    scheduler: Scheduler,
     allocator: Allocator,
     layout: Layout,
     assembler: Assembler,
@@ -161,6 +165,7 @@ impl<'a> Worker<'a> {
             combiner,
             legalizer,
             selector,
+            scheduler: Scheduler::default(),
             allocator,
             layout,
             assembler,
@@ -197,6 +202,11 @@ impl<'a> Worker<'a> {
         }
         self.selector.run(&mut self.dag)?;
         self.finished(Phase::Select, id)?;
+        let order = settings.order.unwrap_or(self.job.description.order);
+        if optimize && order != Order::Source {
+            self.scheduler.run(self.job.description, &mut self.dag.function, order);
+            self.finished(Phase::Schedule, id)?;
+        }
 
         let Dag { function, cfg, loops, .. } = &mut self.dag;
         self.allocator.run(target, function, cfg, loops, optimize, settings.verify)?;

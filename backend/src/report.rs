@@ -28,6 +28,7 @@ phases! {
     Legalize = "legalize",
     CombineLegal = "combine-legal",
     Select = "select",
+    Schedule = "schedule",
     Allocate = "allocate",
     Lower = "lower",
     Frame = "frame",

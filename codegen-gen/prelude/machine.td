@@ -140,6 +140,8 @@ class Instruction {
   bit isBarrier = false;
   // The tied input and the operand after it may be exchanged.
   bit isCommutable = false;
+  // The cycles until its result can be used.
+  int Latency = !if(mayLoad, 4, 1);
 
   // These three let a comparison with zero be dropped.
   bit readsOnlyZeroAndSign = false;
@@ -245,6 +247,12 @@ class AddressSpace<int number, string section = ""> {
   string Section = section;
 }
 
+// The order of the instructions in a block: as written, with few values alive, or with waits filled.
+class Schedule<string order> { string Order = order; }
+def SourceOrder   : Schedule<"Source">;
+def PressureOrder : Schedule<"Pressure">;
+def LatencyOrder  : Schedule<"Latency">;
+
 class Target<string name> {
   string Name = name;
   string Description = "";
@@ -264,6 +272,7 @@ class Target<string name> {
   bit DefaultSuitsAll = true;
   // Whether loads and stores work, and are fast, at any alignment.
   bit UnalignedAccess = false;
+  Schedule Scheduling = SourceOrder;
 
   string CommentString = "#";
   string RegisterPrefix = "";

@@ -138,20 +138,23 @@ pub fn target(records: &Records, is_commented: bool, errors: &mut Errors) -> Opt
         let architectures = record.list("Architectures", |value| value.as_str())?;
         let (summary, data_layout) = (record.text("Description")?, record.text("DataLayout")?);
         let (processor, unaligned) = (record.def("DefaultProcessor")?.text("Name")?, record.flag("UnalignedAccess")?);
+        let order = record.def("Scheduling")?.ident("Order")?;
         let suits_all = record.flag("DefaultSuitsAll")?;
         Ok(quote! {
             default_suits_all: #suits_all, summary: #summary, architectures: &[#(#architectures),*],
-            data_layout: #data_layout,
-            default_processor: #processor, unaligned_access: #unaligned
+            data_layout: #data_layout, default_processor: #processor, unaligned_access: #unaligned,
+            order: Order::#order
         })
     })?;
-    let (tables, unsupported) = (tables?, unsupported?);
+    let latencies = errors.each(records.derived_from("Instruction"), |record| record.int::<u8>("Latency"));
+    let (tables, unsupported, latencies) = (tables?, unsupported?, latencies?);
     let (ops, op_table) = (model.nodes.constants(), model.nodes.table());
     let (constants, legal_types) = (machine.constants(), machine.registers.type_table(&model));
     let tables = quote! {
         pub static DESCRIPTION: Description = Description {
             #identity, target: &TARGET, ops: #op_table, legal_types: #legal_types, covered: &[#(#covered),*],
             unsupported: &[#(#unsupported),*], rules: #rules, selection: #selection,
+            latencies: &[#(#latencies),*],
         };
         static TARGET: Target = #tables;
         #ops #constants

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, ValueEnum};
 use command::{Outcome, is_standard, parse_options, write_file};
-use dagsel::{Applied, Format, Phase};
+use dagsel::{Applied, Format, Order, Phase};
 
 /// Compiles LLVM IR to assembly or to an ELF object. A long option may have one dash or two.
 #[derive(Parser)]
@@ -38,6 +38,9 @@ struct Options {
     /// Whether the code may be loaded at any address
     #[arg(long, value_name = "MODEL", default_value = "static")]
     relocation_model: RelocationModel,
+    /// How to order the instructions of a block
+    #[arg(long = "pre-RA-sched", value_name = "ORDER", default_value = "default")]
+    scheduler: Scheduler,
     /// What to write; `null` compiles to an object and drops it
     #[arg(long, value_name = "TYPE", default_value = "asm")]
     filetype: FileType,
@@ -73,6 +76,15 @@ enum RelocationModel {
     Pic,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum Scheduler {
+    Default,
+    Source,
+    ListBurr,
+    #[value(alias = "list-ilp")]
+    ListHybrid,
+}
+
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum FileType {
     Asm,
@@ -101,6 +113,12 @@ fn run(options: Options) -> Outcome {
         processor: options.mcpu,
         features: options.mattr.join(","),
         abi: options.target_abi,
+        order: match options.scheduler {
+            Scheduler::Default => None,
+            Scheduler::Source => Some(Order::Source),
+            Scheduler::ListBurr => Some(Order::Pressure),
+            Scheduler::ListHybrid => Some(Order::Latency),
+        },
         position_independent: options.relocation_model == RelocationModel::Pic,
         format: if options.filetype == FileType::Asm { Format::Assembly } else { Format::Object },
         function_sections: options.function_sections,

@@ -3,9 +3,15 @@
 //! Nodes are visited in order, so their operands are simplified already. What a rule builds is visited at once, to a
 //! bounded depth, so that rules that undo each other still end.
 
+pub mod bytes;
 pub mod conditions;
+mod cycles;
+pub mod demanded;
 pub mod division;
-pub mod memory;
+pub mod loads;
+pub mod narrow;
+pub mod products;
+pub mod stores;
 #[cfg(test)]
 pub(crate) mod tests;
 
@@ -22,6 +28,7 @@ const FUEL: u32 = 48;
 pub struct Combiner {
     seen: HashTable<Value>,
     fuel: u32,
+    trail: cycles::Trail,
 }
 
 impl Combiner {
@@ -32,6 +39,7 @@ impl Combiner {
             // What was dead before the sweep is not counted among the users of its operands.
             if !dag.is_dead(value) {
                 self.fuel = FUEL;
+                self.trail.clear();
                 self.visit(dag, value);
             }
             Ok::<_, Infallible>(())
@@ -65,9 +73,15 @@ impl Combiner {
             return None;
         }
         let (own, only_legal) = (&dag.description.rules.combines, dag.is_legalized);
-        let better =
+        let (better, rule) =
             own.rewrite(dag, value, only_legal).or_else(|| GENERIC.combines.rewrite(dag, value, only_legal))?;
         self.fuel -= 1;
+        if cfg!(debug_assertions) && !dag.has_effect(value) {
+            self.trail.note(dag, value, rule);
+            if let Some(rules) = (self.fuel == 0).then(|| self.trail.cycle()).flatten() {
+                panic!("these rules undo each other: {}", rules.join(", "));
+            }
+        }
         Some(better)
     }
 

@@ -1,31 +1,94 @@
 //! What is known of the bits of scalar integers up to 64 bits wide. The search is bounded, so each answer is cheap.
 
 use super::{Dag, Value, op, unsigned};
+use crate::ir::sign_extend;
 
 const DEPTH: u32 = 5;
 const MOST_PHI_INPUTS: usize = 4;
 
+/// The bits that are certainly zero, and certainly one.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Known {
+    pub zeros: u64,
+    pub ones: u64,
+}
+
+impl Known {
+    const NOTHING: Self = Self { zeros: 0, ones: 0 };
+
+    fn fitting(bits: u32) -> Self {
+        Self { zeros: !unsigned(-1, bits), ones: 0 }
+    }
+
+    /// How many of the low `bits` it takes to hold the value.
+    pub fn significant(self, bits: u32) -> u32 {
+        64 - unsigned(!self.zeros as i64, bits).leading_zeros()
+    }
+
+    fn is_useful(&self) -> bool {
+        *self != Self::NOTHING
+    }
+
+    fn map(self, change: impl Fn(u64) -> u64) -> Self {
+        Self { zeros: change(self.zeros), ones: change(self.ones) }
+    }
+
+    fn with_zeros(self, zeros: u64) -> Self {
+        Self { zeros: self.zeros | zeros, ..self }
+    }
+
+    fn not(self) -> Self {
+        Self { zeros: self.ones, ones: self.zeros }
+    }
+
+    fn and(self, other: Self) -> Self {
+        Self { zeros: self.zeros | other.zeros, ones: self.ones & other.ones }
+    }
+
+    fn either(self, other: Self) -> Self {
+        Self { zeros: self.zeros & other.zeros, ones: self.ones & other.ones }
+    }
+
+    /// A carry is known where the least and the greatest sum have the same.
+    fn sum(self, other: Self) -> Self {
+        let (least, greatest) = (self.ones.wrapping_add(other.ones), (!self.zeros).wrapping_add(!other.zeros));
+        let certain = (self.zeros | self.ones) & (other.zeros | other.ones) & !(least ^ greatest);
+        Self { zeros: !least & certain, ones: least & certain }
+    }
+}
+
 impl Dag {
-    /// The bits that are certainly zero.
+    pub fn known_bits(&self, value: Value) -> Known {
+        self.known(value, DEPTH)
+    }
+
     pub fn known_zeros(&self, value: Value) -> u64 {
-        self.zeros(value, DEPTH)
+        self.known_bits(value).zeros
+    }
+
+    /// How many bits hold the value as an unsigned number.
+    pub fn unsigned_width(&self, value: Value) -> u32 {
+        self.ty(value).bits() - self.leading_zeros(value, DEPTH)
+    }
+
+    pub fn signed_width(&self, value: Value) -> u32 {
+        self.ty(value).bits() + 1 - self.sign_bits(value, DEPTH)
     }
 
     pub fn fits_unsigned(&self, value: Value, bits: u32) -> bool {
-        let width = self.ty(value).bits();
-        width <= bits || width <= 64 && self.leading_zeros(value, DEPTH) >= width - bits
+        self.ty(value).bits() <= bits || self.unsigned_width(value) <= bits
     }
 
     pub fn fits_signed(&self, value: Value, bits: u32) -> bool {
-        self.sign_bits(value, DEPTH) + bits > self.ty(value).bits()
+        self.signed_width(value) <= bits
     }
 
     fn leading_zeros(&self, value: Value, depth: u32) -> u32 {
-        self.zeros(value, depth).unbounded_shl(64u32.saturating_sub(self.ty(value).bits())).leading_ones()
+        self.known(value, depth).zeros.unbounded_shl(64u32.saturating_sub(self.ty(value).bits())).leading_ones()
     }
 
     /// The constant amount of a shift.
-    fn amount(&self, shift: Value) -> Option<u32> {
+    pub fn amount(&self, shift: Value) -> Option<u32> {
         let amount = self.constant_value(self.resolve(self.operand(shift, 1)))?;
         (0..self.ty(shift).bits().into()).contains(&amount).then_some(amount as u32)
     }
@@ -36,49 +99,56 @@ impl Dag {
         (depth >= 2 && (1..=MOST_PHI_INPUTS).contains(&inputs.len())).then(|| inputs.iter().copied())
     }
 
-    fn zeros(&self, value: Value, depth: u32) -> u64 {
+    fn known(&self, value: Value, depth: u32) -> Known {
         let value = self.resolve(value);
         let (node, bits) = (&self[value], self.ty(value).bits());
         if !node.ty.is_small_integer() {
-            return 0;
+            return Known::NOTHING;
         }
-        let above = |count: u32| !unsigned(-1, count);
-        let of = |index: usize| self.zeros(node.words[index], depth - 1);
-        let significant = |index: usize| bits - self.leading_zeros(node.words[index], depth - 1);
-        let zeros = match node.op {
-            op::IMM => !self.constant_bits(value) as u64,
-            op::ZEXTLOAD | op::ASSERT_ZEXT => above(node.inner.into()),
-            op::SADDO | op::UADDO | op::SSUBO | op::SMULO | op::UMULO => !1,
-            op::CTPOP | op::CTLZ | op::CTTZ => above(bits.ilog2() + 1),
-            _ if self.is_comparison(value) => !1,
-            _ if depth == 0 => 0,
-            op::AND => of(1) | of(0),
-            op::OR | op::XOR | op::UMAX | op::SMIN | op::SMAX => {
-                Some(of(1)).filter(|&z| z != 0).map_or(0, |z| z & of(0))
-            }
-            op::SELECT => Some(of(2)).filter(|&zeros| zeros != 0).map_or(0, |zeros| zeros & of(1)),
-            op::UMIN | op::UREM => above(significant(0).min(significant(1))),
-            op::UDIV => above(significant(0)),
-            op::ADD => match significant(1) {
-                right if right < bits => above(right.max(significant(0)) + 1),
-                _ => 0,
-            },
-            op::MUL => above(significant(0) + significant(1)),
-            op::SHL => self.amount(value).map_or(0, |amount| of(0) << amount | !above(amount)),
-            op::SRL => match self.amount(value) {
-                Some(amount) => of(0) >> amount | above(bits - amount),
-                None => above(significant(0)),
-            },
-            op::ZEXT => of(0) | above(self.ty(node.words[0]).bits()),
-            op::TRUNC | op::ANYEXT => of(0),
-            op::SEXT => crate::ir::sign_extend(of(0), self.ty(node.words[0]).bits()) as u64,
-            op::PHI => self.few_inputs(value, depth).map_or(0, |mut inputs| {
-                let meet = |zeros: u64, input| Some(zeros & self.zeros(input, depth - 2)).filter(|&zeros| zeros != 0);
-                inputs.try_fold(!0, meet).unwrap_or(0)
-            }),
-            _ => 0,
+        let of = |index: usize| self.known(node.words[index], depth - 1);
+        let significant = |index: usize| of(index).significant(bits);
+        // Most operations say nothing if their last operand does not, and the first need not be looked at then.
+        let both = |last: usize, join: fn(Known, Known) -> Known| match of(last) {
+            Known::NOTHING => Known::NOTHING,
+            known => join(of(last - 1), known),
         };
-        unsigned(zeros as i64, bits)
+        let from = || self.ty(node.words[0]).bits();
+        let known = match node.op {
+            op::IMM => Known { zeros: !self.constant_bits(value) as u64, ones: self.constant_bits(value) as u64 },
+            op::ZEXTLOAD | op::ASSERT_ZEXT => Known::fitting(node.inner.into()),
+            op::SADDO | op::UADDO | op::SSUBO | op::SMULO | op::UMULO => Known::fitting(1),
+            op::CTPOP | op::CTLZ | op::CTTZ => Known::fitting(bits.ilog2() + 1),
+            _ if self.is_comparison(value) => Known::fitting(1),
+            _ if depth == 0 => Known::NOTHING,
+            op::AND => Known::and(of(0), of(1)),
+            op::OR => both(1, |a, b| Known::and(a.not(), b.not()).not()),
+            op::XOR => both(1, |a, b| Known { zeros: a.zeros & b.zeros | a.ones & b.ones, ones: a.zeros & b.ones }),
+            op::UMAX | op::SMIN | op::SMAX => both(1, Known::either),
+            op::SELECT => both(2, Known::either),
+            op::ADD => both(1, Known::sum),
+            op::UMIN | op::UREM => Known::fitting(significant(0).min(significant(1))),
+            op::UDIV => Known::fitting(significant(0)),
+            op::MUL => {
+                let (a, b) = (of(0), of(1));
+                let low = unsigned(-1, a.zeros.trailing_ones() + b.zeros.trailing_ones());
+                Known { zeros: Known::fitting(a.significant(bits) + b.significant(bits)).zeros | low, ones: 0 }
+            }
+            op::SHL if let Some(n) = self.amount(value) => of(0).map(|it| it << n).with_zeros(unsigned(-1, n)),
+            op::SRL if let Some(n) = self.amount(value) => of(0).map(|it| it >> n).with_zeros(!unsigned(-1, bits - n)),
+            op::SRA if let Some(n) = self.amount(value) => of(0).map(|it| (sign_extend(it, bits) >> n) as u64),
+            op::SRL => Known::fitting(significant(0)),
+            op::BSWAP => of(0).map(|it| it.swap_bytes() >> (64 - bits)),
+            op::ZEXT => of(0).with_zeros(!unsigned(-1, from())),
+            op::TRUNC | op::ANYEXT => of(0),
+            op::SEXT => of(0).map(|it| sign_extend(it, from()) as u64),
+            op::SEXT_INREG => of(0).map(|it| sign_extend(it, node.inner.into()) as u64),
+            op::PHI if let Some(mut inputs) = self.few_inputs(value, depth) => {
+                let meet = |all: Known, input| Some(all.either(self.known(input, depth - 2))).filter(Known::is_useful);
+                inputs.try_fold(Known { zeros: !0, ones: !0 }, meet).unwrap_or(Known::NOTHING)
+            }
+            _ => Known::NOTHING,
+        };
+        known.map(|it| unsigned(it as i64, bits))
     }
 
     /// How many of the top bits are certainly equal.
@@ -103,6 +173,11 @@ impl Dag {
             op::OR | op::XOR | op::SMIN | op::SMAX => of(0).min(of(1)),
             op::AND => of(0).min(of(1)).max(self.leading_zeros(node.words[1], depth - 1)),
             op::SELECT => of(1).min(of(2)),
+            op::ADD | op::SUB if let right @ 2.. = of(1) => match of(0).min(right) {
+                least @ 2.. => least - 1,
+                _ => 1,
+            },
+            op::SHL => self.amount(value).map_or(1, |amount| of(0).saturating_sub(amount).max(1)),
             op::PHI => {
                 let inputs = self.few_inputs(value, depth).into_iter().flatten();
                 inputs.map(|input| self.sign_bits(input, depth - 2)).min().unwrap_or(1)

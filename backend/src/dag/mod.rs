@@ -8,6 +8,7 @@
 //! A replaced node forwards to its replacement, and each user is updated when its own turn comes.
 
 mod address;
+mod alias;
 mod assign;
 mod calls;
 mod constants;
@@ -23,9 +24,11 @@ mod vectors;
 mod verify;
 
 pub use address::Address;
+pub use alias::Place;
 pub use assign::{Assigner, Location, Passing};
 pub use calls::{Argument, CallSite, Parts};
 pub use constants::unsigned;
+pub use known::Known;
 pub use legality::{Action, Legality};
 pub use node::*;
 pub use ty::*;

@@ -7,7 +7,7 @@ use crate::{Error, Result};
 
 /// What the first `Expand` rule that applies makes of a node. The target's come first.
 pub(super) fn by_rule(dag: &mut Dag, value: Value) -> Option<Value> {
-    [&dag.description.rules, &GENERIC].iter().find_map(|rules| rules.expansions.rewrite(dag, value, false))
+    [&dag.description.rules, &GENERIC].iter().find_map(|rules| Some(rules.expansions.rewrite(dag, value, false)?.0))
 }
 
 impl Legalizer {

@@ -43,15 +43,15 @@ impl TypeOf {
 }
 
 impl Matcher<Build> {
-    /// What the first rule that applies makes of `root`. With `only_legal`, all that it builds must be legal.
+    /// What the first rule that applies makes of `root`, and its origin. With `only_legal`, it builds nothing illegal.
     #[inline]
-    pub fn rewrite(&self, dag: &mut Dag, root: Value, only_legal: bool) -> Option<Value> {
+    pub fn rewrite(&self, dag: &mut Dag, root: Value, only_legal: bool) -> Option<(Value, &'static str)> {
         let (mut slots, mut next) = ([root; 32], 0);
         while let Some(outcome) = self.find(dag, &mut slots, &mut next, |_| true) {
             let first = dag.pending.len();
             let result = outcome.apply(dag, &mut slots);
             if result.is_some() && (!only_legal || dag.pending[first..].iter().all(|&new| dag.is_legal(&dag[new]))) {
-                return result;
+                return result.map(|result| (result, outcome.0));
             }
             dag.abandon(first);
             dag.trace.iter().for_each(|trace| trace.retract(outcome));
@@ -75,6 +75,12 @@ fn run(dag: &mut Dag, program: &[Build], slots: &mut Slots) -> Option<Value> {
             Build::Keep(slot) => {
                 slots[usize::from(slot)] = *stack.last()?;
                 continue;
+            }
+            // Only the legalizer can make other constants selectable.
+            Build::Constant(ty, _) | Build::Computed(ty, _)
+                if dag.is_legalized && !ty.get(dag, slots).is_small_integer() =>
+            {
+                return None;
             }
             Build::Constant(ty, number) => dag.constant(ty.get(dag, slots), number),
             Build::Computed(ty, compute) => dag.constant(ty.get(dag, slots), compute(dag, slots)),

@@ -205,8 +205,11 @@ impl Selector {
             false
         } else if info.reads {
             let epoch = |value: Value| self.states[value.index()].epoch;
-            node.block == dag.block
-                && self.root.is_some_and(|root| dag[root].block == node.block && epoch(root) == epoch(value))
+            let passes_stores =
+                || dag.optimize && dag.is_unchanged(value, &dag.order[self.unvisited.clone()], Value::NONE);
+            let reaches =
+                |root: Value| dag[root].block == node.block && (epoch(root) == epoch(value) || passes_stores());
+            node.block == dag.block && self.root.is_some_and(reaches)
         } else {
             node.block == dag.block || dag.loops.depth(node.block) >= dag.loops.depth(dag.block)
         }

@@ -80,9 +80,13 @@ impl<'t, 'a> Writer<'_, '_, 't, 'a> {
             if !tree.children.is_empty() {
                 return fail("this node's name is taken", tree.span, "write just the name to match the same value");
             }
+            let was_said = earlier.tree.kind != Kind::Any || matches!(tree.kind, Kind::Complex(_));
             self.tests.list.push(Test::Same(earlier.slot, slot));
             self.tests.complexity += 2;
-            return Ok(());
+            // Exchanging operands may have put the bare name before the place that says what it is.
+            if tree.kind == Kind::Any || was_said {
+                return Ok(());
+            }
         }
         self.tests.matched.push(Matched { tree, slot });
         // Below the root the type comes first, so that patterns for different operations there share the test.

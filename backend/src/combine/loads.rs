@@ -1,0 +1,96 @@
+//! Loads that are not needed, that take on what is done to their value, or of which only a part is needed.
+
+use crate::dag::{Access, Dag, Node, Ty, Value, op, unsigned};
+
+/// Whether one access of this type is as fast as it can be.
+pub(super) fn is_fast(dag: &Dag, ty: Ty, access: Access) -> bool {
+    dag.description.unaligned_access || access.align.bytes() >= ty.bytes().into()
+}
+
+/// Whether a load that only the current node needs may be done here instead.
+pub(super) fn may_move_here(dag: &Dag, load: Value, except: Value) -> bool {
+    dag[load].uses == 1 && dag.is_unchanged(load, dag.passed(), except)
+}
+
+/// Where `size` bytes from the byte of significance `first` on lie among `total` in memory, and the other way round.
+pub(super) fn in_memory_order(dag: &Dag, first: u32, size: u32, total: u32) -> u32 {
+    if dag.is_big_endian() { total - first - size } else { first }
+}
+
+/// Makes `load` do the work of the extension `root`, its only user.
+///
+/// The load is changed where it stands, so that it keeps its place among the effects.
+pub fn extend(dag: &mut Dag, root: Value, load: Value) -> Option<Value> {
+    let old = dag[load];
+    if !matches!(old.op, op::LOAD | op::ZEXTLOAD | op::SEXTLOAD) || old.uses != 1 || dag.is_floating(load) {
+        return None;
+    }
+    let inner = if old.op == op::LOAD { old.ty.bits() as u16 } else { old.inner };
+    let op = match (dag.op(root), old.op) {
+        (op::SEXT_INREG, _) if dag[root].inner == inner => op::SEXTLOAD,
+        (op::SEXT, op::LOAD) | (op::SEXT | op::ANYEXT, op::SEXTLOAD) => op::SEXTLOAD,
+        (op::ZEXT | op::ANYEXT, op::LOAD) | (op::ZEXT | op::SEXT | op::ANYEXT, op::ZEXTLOAD) => op::ZEXTLOAD,
+        _ => return None,
+    };
+    let new = Node { op, inner, ty: dag.ty(root), ..old };
+    dag.is_legal(&new).then(|| {
+        dag[load] = new;
+        load
+    })
+}
+
+/// Loads just the bytes that a truncation, mask or shift keeps.
+pub fn narrow(dag: &mut Dag, root: Value) -> Option<Value> {
+    let (node, is_shift) = (dag[root], |value| matches!(dag.op(value), op::SRL | op::SRA));
+    let shift = Some(if is_shift(root) { root } else { node.words[0] }).filter(|&it| is_shift(it));
+    let load = dag.operand(shift.unwrap_or(root), 0);
+    let loaded = dag.memory_type(load).filter(|ty| ty.is_integer() && !ty.is_vector())?.bits();
+    let first = shift.map_or(Some(0), |shift| dag.amount(shift).filter(|_| shift == root || dag[shift].uses == 1))?;
+    let (extension, bits) = match (node.op, dag.op(load)) {
+        (op::TRUNC, _) => (op::ANYEXT, node.ty.bits()),
+        (op::SEXT_INREG, _) => (op::SEXT, node.inner.into()),
+        (op::AND, _) => {
+            let mask = unsigned(dag.constant_value(node.words[1])?, node.ty.bits());
+            (op::ZEXT, Some(mask.trailing_ones()).filter(|&ones| ones == mask.count_ones())?)
+        }
+        (op::SRL, op::LOAD | op::ZEXTLOAD) => (op::ZEXT, loaded.checked_sub(first)?),
+        (op::SRA, op::LOAD | op::SEXTLOAD) => (op::SEXT, loaded.checked_sub(first)?),
+        _ => return None,
+    };
+    if !first.is_multiple_of(8) || bits < 8 || !bits.is_power_of_two() || first + bits > loaded {
+        return None;
+    }
+    let (offset, access) = (in_memory_order(dag, first / 8, bits / 8, loaded / 8).into(), dag[load].access());
+    if !is_fast(dag, Ty::int(bits), access.at_offset(offset)) || !may_move_here(dag, load, Value::NONE) {
+        return None;
+    }
+    let part = dag.load(Ty::int(bits), dag.address_of(load), offset, access);
+    Some(dag.resize(extension, part, node.ty))
+}
+
+/// The value of a load, from an earlier store or load of its bytes.
+pub fn forward(dag: &mut Dag, load: Value) -> Option<Value> {
+    let (node, mut earlier) = (dag[load], dag.last_accesses(dag.passed()).peekable());
+    earlier.peek()?;
+    let place = dag.place(load)?;
+    let (source, other) = { earlier }.find(|(value, other)| match dag.ty(*value) {
+        Ty::VOID => other.may_overlap(&place),
+        ty => *other == place && (dag.op(*value), ty) == (node.op, node.ty),
+    })?;
+    if dag.ty(source) != Ty::VOID {
+        return Some(source);
+    }
+    let (position, stored, ty) = (other.position_of(&place)?, dag.operand(source, 0), dag.memory_type(load)?);
+    let whole = dag.ty(stored);
+    let part = if whole.total_bits() == ty.total_bits() {
+        stored
+    } else if whole.is_vector() {
+        let is_lane = whole.bits() == ty.total_bits() && position.is_multiple_of(place.bytes);
+        is_lane.then(|| dag.extract_lane(stored, position / place.bytes))?
+    } else {
+        let bits = dag.bitconvert(stored, whole.as_integer());
+        dag.bit_field(bits, 8 * in_memory_order(dag, position, place.bytes, other.bytes), Ty::int(ty.total_bits()))
+    };
+    let part = dag.bitconvert(part, ty);
+    Some(dag.resize(if node.op == op::SEXTLOAD { op::SEXT } else { op::ZEXT }, part, node.ty))
+}
