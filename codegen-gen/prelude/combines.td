@@ -268,6 +268,7 @@ let AddedComplexity = -10 in {
       def NameOf<node>.Name # "_in_fewer_bits" : Combine<(node $_a, $_b), (rust [{ narrow::operation(dag, root) }])>;
     def select_in_fewer_bits : Combine<(select $_c, $_a, $_b), (rust [{ narrow::operation(dag, root) }])>;
     foreach node = integerComparisons in
-      def NameOf<node>.Name # "_in_fewer_bits" : Combine<(node $a, $b), (rust [{ narrow::comparison(dag, root, a, b) }])>;
+      def NameOf<node>.Name # "_in_fewer_bits"
+        : Combine<(node $a, $b), (rust [{ narrow::comparison(dag, root, a, b) }])>;
   }
 }
