@@ -88,6 +88,12 @@ foreach node = [srl, sra] in
     : Combine<(shl (exact (node $x, imm:$a)), imm:$b), (shl $x, [{ b - a }])>, If<AreAmounts.Test # "&& a <= b">;
 foreach node = [shl, srl, sra, rotl, rotr] in
   def NameOf<node>.Name # "_of_zero" : Combine<(node 0, $_n), (replace 0)>;
+// The upper part of a product is shifted once.
+foreach node = [srl, sra] in
+  def NameOf<node>.Name # "_of_upper_part"
+    : Combine<(node (one_use (trunc (one_use (srl $x, imm:$a)))), imm:$b), (trunc (node $x, [{ a + b }]))>,
+      If<[{ dag.ty(x).bits() <= dag.register_bits() && a == (dag.ty(x).bits() - bits).into()
+            && (0..bits.into()).contains(&b) }]>;
 def sra_of_shl
   : Combine<(sra (one_use (shl $x, imm:$n)), $n), (rust [{ narrow::sign_extension(dag, x, n) }])>;
 def bswap_twice : Combine<(bswap (bswap $x)), (replace $x)>;
@@ -148,6 +154,10 @@ foreach node = [trunc, sext_inreg] in
   def NameOf<node>.Name # "_narrows_load" : Combine<(node $_x), (rust [{ loads::narrow(dag, root) }])>;
 foreach node = [and, srl, sra] in
   def NameOf<node>.Name # "_narrows_load" : Combine<(node $_x, imm:$_c), (rust [{ loads::narrow(dag, root) }])>;
+foreach node = [seteq, setne] in
+  def NameOf<node>.Name # "_narrows_load"
+    : Combine<(node (one_use (and $x, imm:$c)), 0), (rust [{ loads::test_byte(dag, root, x, c) }])>,
+      When<BeforeLegalizing>;
 def load_from_earlier : Combine<(load $_p), (rust [{ loads::forward(dag, root) }])>, When<BeforeLegalizing>;
 
 // Stores.

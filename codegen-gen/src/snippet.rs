@@ -8,6 +8,9 @@ use quote::{format_ident, quote};
 use std::collections::HashMap;
 use std::path::Path;
 
+/// Code that TableGen pastes together may well shift by zero.
+const ALLOWED: &str = "unused_variables, clippy::let_and_return, clippy::identity_op";
+
 #[derive(Clone, Copy, PartialEq)]
 pub struct Code<'a> {
     pub text: &'a str,
@@ -100,7 +103,7 @@ impl<'a> Snippets<'a> {
             let stem = stem.replace(|c: char| !c.is_ascii_alphanumeric() && !"-_ .".contains(c), "");
             let word = stem.to_ascii_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "");
             let name = format_ident!("code{count}_in_{word}_td_line_{}", place.line);
-            self.text += &format!("\n#[allow(unused_variables, clippy::let_and_return)]\nfn {name}{head}");
+            self.text += &format!("\n#[allow({ALLOWED})]\nfn {name}{head}");
             for (text, line) in lines.iter().zip(place.line..).filter(|(text, _)| !text.trim().is_empty()) {
                 self.text += &format!("    /* {stem}.td:{line} */ {}\n", text.trim());
             }

@@ -23,6 +23,7 @@ class FloatFunction<Precision f, string mnemonic, int opcode, SDNode operation, 
 class FloatBinary<Precision f, string mnemonic, bits<4> opcode, dag pattern>
   : Float<(outs f.Class:$rd), (ins f.Class:$a, f.Class:$b), mnemonic # "\t$rd, $a, $b"> {
   bits<32> Inst = { 0b000111100, f.IsDouble, 0b1, b, opcode, 0b10, a, rd };
+  let Latency = 4;
   let Pattern = [(set f.Class:$rd, (f.Type pattern))];
 }
 class Fused<Precision f, string mnemonic, bits<2> opcode, dag pattern>

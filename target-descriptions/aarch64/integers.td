@@ -229,6 +229,7 @@ class Product<Width w, RegisterClass factors, string mnemonic, bits<3> kind, bit
   : Word<(outs w.Class:$rd), !con((ins factors:$a, factors:$b), addend), mnemonic # "\t$rd, $a, $b" # text> {
   bits<5> c;
   bits<32> Inst = { w.SF, 0b0011011, kind, b, subtracts, c, a, rd };
+  let Latency = 3;
 }
 multiclass Products<Width w, RegisterClass factors, string sign, string long, bits<3> kind, dag product> {
   def MUL : Product<w, factors, sign # "mul" # long, kind, false, (ins), ""> {
@@ -248,8 +249,8 @@ foreach w = widths in {
   def CLZ # w.Letter : Unary<w, "clz", 4, [ctlz, ctlz_zero_undef]>;
   foreach operation = [cttz, cttz_zero_undef] in
     def : Pat<(operation w.Type:$a), (!cast<Instruction>("CLZ" # w.Letter) (!cast<Instruction>("RBIT" # w.Letter) $a))>;
-  def UDIV # w.Letter : Binary<w, "udiv", 2, udiv>;
-  def SDIV # w.Letter : Binary<w, "sdiv", 3, sdiv>;
+  def UDIV # w.Letter : Binary<w, "udiv", 2, udiv> { let Latency = 12; }
+  def SDIV # w.Letter : Binary<w, "sdiv", 3, sdiv> { let Latency = 12; }
   foreach kind = 0...3 in {
     defvar mnemonic = shiftNames[kind];
     def !toupper(mnemonic) # w.Letter : Binary<w, mnemonic, !add(8, kind), shifts[kind]>;

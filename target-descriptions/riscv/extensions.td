@@ -1,8 +1,8 @@
 // M, Zba and Zbb.
 
 foreach w = widths in {
-  def MUL # w.Suffix : Operation<w, "mul", 0, 1, mul>, Requires<[HasZmmul]>;
-  let Predicates = [HasM] in {
+  def MUL # w.Suffix : Operation<w, "mul", 0, 1, mul>, Requires<[HasZmmul]> { let Latency = 3; }
+  let Predicates = [HasM], Latency = 20 in {
     def DIV # w.Suffix  : Operation<w, "div", 4, 1, sdiv>;
     def DIVU # w.Suffix : Operation<w, "divu", 5, 1, udiv>;
     def REM # w.Suffix  : Operation<w, "rem", 6, 1, srem>;

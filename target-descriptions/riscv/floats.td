@@ -45,7 +45,7 @@ foreach f = [Single, Double] in {
     def FADD # S : FloatBinary<f, "fadd", 0, Dynamic, fadd>;
     def FSUB # S : FloatBinary<f, "fsub", 1, Dynamic, fsub>;
     def FMUL # S : FloatBinary<f, "fmul", 2, Dynamic, fmul>;
-    def FDIV # S : FloatBinary<f, "fdiv", 3, Dynamic, fdiv>;
+    def FDIV # S : FloatBinary<f, "fdiv", 3, Dynamic, fdiv> { let Latency = 20; }
     def FSGNJ # S : FloatBinary<f, "fsgnj", 4, 0, fcopysign>;
     def FSGNJN # S : RType<"fsgnjn." # f.Letter, OpFP, 1, !add(0x10, f.Format), RC>;
     def FSGNJX # S : RType<"fsgnjx." # f.Letter, OpFP, 2, !add(0x10, f.Format), RC>;

@@ -130,6 +130,11 @@ foreach w = legalWidths in {
   def : Untie<(shift $dst, $a, scale:$n), (lea $dst, (ops noreg, 0, $a, $n))>;
 }
 
+// A field that is scaled by more than an address can be takes one shift, not two.
+def : Combine<(i64 (shl (one_use (zext (one_use (and (one_use (srl i32:$x, imm:$a)), imm:$mask)))), imm:$n)),
+              (zext (and (srl $x, [{ a - n }]), [{ mask << n }]))>,
+      If<[{ 3 < n && n <= a && a < 32 && mask > 0 && mask << n < 1 << 31 }]>;
+
 // Products and quotients.
 foreach w = legalWidths in {
   defvar RC = w.Class;

@@ -33,7 +33,7 @@ fn look_into(dag: &Dag, value: Value, depth: u32) -> Option<Bytes> {
         Some(std::array::from_fn(|at| *bytes.get((at < count).then(|| source(at))??)?))
     };
     match node.op {
-        op::ZEXT | op::TRUNC => picked(&Some),
+        op::ZEXT | op::ANYEXT | op::TRUNC => picked(&Some),
         op::BSWAP => picked(&|at| Some(count - 1 - at)),
         op::SHL => amount().and_then(|amount| picked(&|at| at.checked_sub(amount))),
         op::SRL => amount().and_then(|amount| picked(&|at| Some(at + amount))),

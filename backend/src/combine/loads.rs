@@ -68,6 +68,19 @@ pub fn narrow(dag: &mut Dag, root: Value) -> Option<Value> {
     Some(dag.resize(extension, part, node.ty))
 }
 
+/// Tests bits of just the byte that has them, if that is not the lowest.
+pub fn test_byte(dag: &mut Dag, root: Value, load: Value, mask: i64) -> Option<Value> {
+    let (ty, size) = (dag.ty(load), dag.place(load)?.bytes);
+    let (byte, last) = (mask.trailing_zeros() / 8, unsigned(mask, ty.bits()).checked_ilog2()? / 8);
+    if byte != last || !(1..size).contains(&byte) || !may_move_here(dag, load, Value::NONE) {
+        return None;
+    }
+    let offset = in_memory_order(dag, byte, 1, size).into();
+    let part = dag.load(Ty::I8, dag.address_of(load), offset, dag[load].access());
+    let masked = dag.by_constant(op::AND, part, mask >> (8 * byte));
+    Some(dag.compare_with(dag.op(root), masked, 0))
+}
+
 /// The value of a load, from an earlier store or load of its bytes.
 pub fn forward(dag: &mut Dag, load: Value) -> Option<Value> {
     let (node, mut earlier) = (dag[load], dag.last_accesses(dag.passed()).peekable());

@@ -60,6 +60,8 @@ pub fn operation(dag: &mut Dag, root: Value) -> Option<Value> {
         move |index: usize| width(dag, node.words[index])
     });
     let bits = match node.op {
+        // Where the type is legal, a mask costs no more than an extension would. A narrow user still narrows it.
+        op::AND if dag.legality.has_type(node.ty) => return None,
         op::AND => unsigned(0).min(unsigned(1)),
         op::OR | op::XOR | op::UDIV | op::UREM => unsigned(0).max(unsigned(1)),
         op::SELECT => unsigned(1).max(unsigned(2)),

@@ -14,6 +14,43 @@ define i32 @gathered(ptr %p) nounwind {
   ret i32 %both
 }
 
+; CHECK-LABEL: gathered_and_swapped:
+; CHECK-NEXT: movl (%rdi), %eax
+; CHECK-NEXT: bswapl %eax
+; CHECK-NEXT: ret
+define i32 @gathered_and_swapped(ptr %p) nounwind {
+  %p0 = getelementptr i8, ptr %p, i64 0
+  %byte0 = load i8, ptr %p0
+  %wide0 = zext i8 %byte0 to i32
+  %moved0 = shl i32 %wide0, 24
+  %sum0 = or i32 0, %moved0
+  %p1 = getelementptr i8, ptr %p, i64 1
+  %byte1 = load i8, ptr %p1
+  %wide1 = zext i8 %byte1 to i32
+  %moved1 = shl i32 %wide1, 16
+  %sum1 = or i32 %sum0, %moved1
+  %p2 = getelementptr i8, ptr %p, i64 2
+  %byte2 = load i8, ptr %p2
+  %wide2 = zext i8 %byte2 to i32
+  %moved2 = shl i32 %wide2, 8
+  %sum2 = or i32 %sum1, %moved2
+  %p3 = getelementptr i8, ptr %p, i64 3
+  %byte3 = load i8, ptr %p3
+  %wide3 = zext i8 %byte3 to i32
+  %moved3 = shl i32 %wide3, 0
+  %sum3 = or i32 %sum2, %moved3
+  ret i32 %sum3
+}
+
+; CHECK-LABEL: tested_byte:
+; CHECK-NEXT: testb $4, 1(%rdi)
+define i1 @tested_byte(ptr %p) nounwind {
+  %x = load i16, ptr %p
+  %bit = and i16 %x, 1024
+  %is_clear = icmp eq i16 %bit, 0
+  ret i1 %is_clear
+}
+
 ; CHECK-LABEL: gathered_around_a_store:
 ; CHECK-NOT: movzwl
 ; CHECK: ret

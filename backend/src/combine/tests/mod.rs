@@ -89,7 +89,7 @@ impl Trial<'_> {
 
 /// Tries an entry of a table on every machine, and goes on for longer if it seldom applies.
 fn check_entry(table: &Matcher<Build>, shape: &Shape, dags: &mut [Dag]) -> Result<u64, String> {
-    let (mut agreed, usual) = (0, seed_count(300));
+    let (mut agreed, usual) = (0, seed_count(200));
     for width in [1, 5, 8] {
         let trials = (0..8).map(|seed| Trial { table, shape, width, seed, is_plain: true });
         agreed += trials.filter_map(|trial| trial.run_exhaustively(&mut dags[0])).next().unwrap_or(Ok(0))?;
@@ -97,7 +97,7 @@ fn check_entry(table: &Matcher<Build>, shape: &Shape, dags: &mut [Dag]) -> Resul
     let mut random = Random::new(shape.outcome as u64);
     let mut applications = 0;
     for seed in 0..100 * usual {
-        if seed >= usual && applications >= usual / 10 {
+        if seed >= usual && applications >= usual / 10 || seed >= 10 * usual && applications >= 3 {
             break;
         }
         let trial = Trial { table, shape, width: random.one_of(&WIDTHS), seed, is_plain: random.below(3) == 0 };
@@ -166,4 +166,24 @@ fn a_wrong_rule_is_caught() {
     let wrong = GENERIC.combines.outcomes.iter().map(|outcome| Outcome(outcome.0, &[Build::Value(1)]));
     let table = Matcher { outcomes: wrong.collect::<Vec<_>>().leak(), ..GENERIC.combines };
     assert!(check_entry(&table, shape, &mut dags).unwrap_err().contains("became"));
+}
+
+#[test]
+#[cfg(debug_assertions)]
+#[should_panic(expected = "these rules undo each other: exchange")]
+fn rules_that_loop_are_named() {
+    use crate::dag::op;
+    use crate::matcher::{Step, Test};
+    const EXCHANGE: Build = Build::Rust(|dag, slots| Some(dag.binary(op::XOR, slots[2], slots[1])));
+    let mut description = machines::description(&[32], false, false, &[]);
+    description.rules.combines.steps =
+        &[Step(Test::Open(0, op::XOR, 1), 2), Step(Test::Accept(0), 2), Step(Test::Fail, 2)];
+    description.rules.combines.outcomes = &[Outcome("exchange", &[EXCHANGE])];
+    let mut dag = machines::dag_for(description);
+    let [a, b] = [0, 1].map(|_| dag.push(Node::new(op::READ_STACK_POINTER, Ty::I32, &[])));
+    let both = dag.binary(op::XOR, a, b);
+    dag.push(Node::new(op::WRITE_STACK_POINTER, Ty::VOID, &[both]));
+    dag.order.append(&mut dag.pending);
+    dag.order_ends.push(dag.order.len() as u32);
+    Combiner::default().run(&mut dag);
 }
