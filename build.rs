@@ -74,6 +74,8 @@ fn index(targets: &[PathBuf], out: &Path) -> Result<String, Box<dyn Error>> {
         let hooks = hooks.map(|path| path.display().to_string());
         let hooks = hooks.map(|path| quote!(#[allow(clippy::duplicate_mod)] #[path = #path] mod hooks;));
         quote! {
+            // Rust that a description pastes together may add zero or multiply by one.
+            #[allow(clippy::identity_op)]
             mod #module {
                 use dagsel_backend::description::vocabulary::*;
                 #hooks
