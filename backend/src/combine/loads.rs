@@ -22,7 +22,11 @@ pub(super) fn in_memory_order(dag: &Dag, first: u32, size: u32, total: u32) -> u
 /// The load is changed where it stands, so that it keeps its place among the effects.
 pub fn extend(dag: &mut Dag, root: Value, load: Value) -> Option<Value> {
     let old = dag[load];
-    if !matches!(old.op, op::LOAD | op::ZEXTLOAD | op::SEXTLOAD) || old.uses != 1 || dag.is_floating(load) {
+    if !matches!(old.op, op::LOAD | op::ZEXTLOAD | op::SEXTLOAD)
+        || old.uses != 1
+        || dag.is_floating(load)
+        || old.ty.is_vector()
+    {
         return None;
     }
     let inner = if old.op == op::LOAD { old.ty.bits() as u16 } else { old.inner };
@@ -61,11 +65,24 @@ pub fn narrow(dag: &mut Dag, root: Value) -> Option<Value> {
         return None;
     }
     let (offset, access) = (in_memory_order(dag, first / 8, bits / 8, loaded / 8).into(), dag[load].access());
-    if !is_fast(dag, Ty::int(bits), access.at_offset(offset)) || !may_move_here(dag, load, Value::NONE) {
+    let is_wanted_whole = dag[load].uses > 1 && !(2 * bits == loaded && is_used_in_halves(dag, load));
+    if is_wanted_whole
+        || !is_fast(dag, Ty::int(bits), access.at_offset(offset))
+        || !dag.is_unchanged(load, dag.passed(), Value::NONE)
+    {
         return None;
     }
     let part = dag.load(Ty::int(bits), dag.address_of(load), offset, access);
     Some(dag.resize(extension, part, node.ty))
+}
+
+/// Whether the only users of a load take its low and its high half. It is then sliced, one user at a time.
+fn is_used_in_halves(dag: &Dag, load: Value) -> bool {
+    let half = dag.ty(load).bits() / 2;
+    let users = || dag.made_near(load).filter(|&it| dag[it].uses > 0 && dag[it].operands().first() == Some(&load));
+    dag[load].uses == 2
+        && users().any(|it| dag.op(it) == op::TRUNC && dag.ty(it).bits() == half)
+        && users().any(|it| dag.op(it) == op::SRL && dag.amount(it) == Some(half))
 }
 
 /// Tests bits of just the byte that has them, if that is not the lowest.

@@ -1,13 +1,10 @@
 //! Products by constants as shifts and sums, remainders from quotients, and quotients of floats as products.
 
-use crate::dag::{Dag, Flags, Value, op};
+use crate::dag::{Dag, Flags, Node, Value, op, unsigned};
 use crate::evaluate::reciprocal;
 use crate::ir::sign_extend;
 use crate::target::Features;
 use smallvec::SmallVec;
-
-/// How far from a remainder, in nodes as they were made, its quotient is looked for.
-const REACH: usize = 48;
 
 pub fn by_constant(dag: &mut Dag, x: Value, factor: i64) -> Option<Value> {
     let (ty, twos) = (dag.ty(x), factor.trailing_zeros());
@@ -44,11 +41,11 @@ pub fn by_constant(dag: &mut Dag, x: Value, factor: i64) -> Option<Value> {
 /// Where the quotient is needed too, a product is cheaper than a second division. The two quotients then merge.
 pub fn remainder_from_quotient(dag: &mut Dag, root: Value, a: Value, b: Value) -> Option<Value> {
     let (op, block) = (if dag.op(root) == op::SREM { op::SDIV } else { op::UDIV }, dag[root].block);
-    let is_twin = |node: &crate::dag::Node| {
+    let is_twin = |node: &Node| {
         (node.op == op && node.uses > 0 && [0, 1].map(|index| dag.resolve(node.words[index])) == [a, b])
             && dag.cfg.dominates(node.block, block)
     };
-    let has_twin = dag.nodes[root.index().saturating_sub(REACH)..].iter().take(2 * REACH).any(is_twin);
+    let has_twin = dag.made_near(root).map(|it| &dag[it]).any(is_twin);
     (has_twin && dag.legality.has(op::MUL, dag.legality.word)).then(|| {
         let quotient = dag.binary(op, a, b);
         let product = dag.binary(op::MUL, quotient, b);
@@ -59,7 +56,7 @@ pub fn remainder_from_quotient(dag: &mut Dag, root: Value, a: Value, b: Value) -
 /// Multiplies by the reciprocal of a constant, if that is exact or the flags allow it.
 pub fn by_reciprocal(dag: &mut Dag, root: Value, x: Value, divisor: Value) -> Option<Value> {
     let ty = Some(dag.ty(x)).filter(|ty| ty.bits() <= 64)?;
-    let bits = crate::dag::unsigned(dag.splat_value(divisor)?, ty.bits());
+    let bits = unsigned(dag.splat_value(divisor)?, ty.bits());
     let (inverse, is_exact) = reciprocal(ty.element(), bits.into())?;
     (is_exact || dag[root].flags.has(Flags::ARCP)).then(|| dag.by_constant(op::FMUL, x, inverse as i64))
 }

@@ -15,7 +15,7 @@ const VECTOR: Ty = Ty::V4I32;
 
 /// Stores the low bits of `wide`, in place of a store of its truncation.
 pub fn truncating(dag: &mut Dag, store: Value, wide: Value) -> Option<Value> {
-    let (old, bits) = (dag[store], dag.memory_type(store)?.bits());
+    let (old, bits) = (dag[store], dag.memory_type(store).filter(|ty| !ty.is_vector())?.bits());
     let new = Node::new(op::TRUNCSTORE, Ty::VOID, &[wide, old.words[1]]).with_inner(bits).with_access(old.access());
     dag.is_legal(&new).then(|| dag.add(new))
 }

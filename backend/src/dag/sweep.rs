@@ -40,6 +40,12 @@ impl Dag {
         Ok(())
     }
 
+    /// The nodes that were made just before or after one. Nodes do not list their users, but most are among these.
+    pub(crate) fn made_near(&self, value: Value) -> impl Iterator<Item = Value> + use<> {
+        const REACH: u32 = 48;
+        (value.0.saturating_sub(REACH)..(value.0 + REACH).min(self.nodes.len() as u32)).map(Value)
+    }
+
     /// Makes `old` stand for `new`, and leaves use counts as they are.
     pub(crate) fn forward(&mut self, old: Value, new: Value) {
         self[old] = Node { words: [new, Value::NONE, Value::NONE], ..Node::new(op::REPLACED, self.ty(old), &[]) };

@@ -76,6 +76,18 @@ define i32 @narrowed(ptr %p) nounwind {
   ret i32 %byte
 }
 
+; CHECK-LABEL: sliced:
+; CHECK-NOT: shr
+; CHECK: 4(%rdi)
+define i32 @sliced(ptr %p) nounwind {
+  %pair = load i64, ptr %p
+  %low = trunc i64 %pair to i32
+  %shifted = lshr i64 %pair, 32
+  %high = trunc i64 %shifted to i32
+  %difference = sub i32 %low, %high
+  ret i32 %difference
+}
+
 ; CHECK-LABEL: volatile_stays_whole:
 ; CHECK-NEXT: movl (%rdi), %e
 define i32 @volatile_stays_whole(ptr %p) nounwind {

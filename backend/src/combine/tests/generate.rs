@@ -119,8 +119,8 @@ impl<'a> Generator<'a> {
         if self.dag.info(op).reads || self.dag.info(op).writes {
             (0..self.random.below(3)).for_each(|_| self.statement());
         }
-        // A remainder may have its quotient beside it.
         let root = self.slot(shape, 0, ty, &mut [Value::NONE; 32])?;
+        // A remainder gets its quotient beside it.
         if let Some(index) = [op::UREM, op::SREM].iter().position(|&it| it == self.dag.op(root)) {
             let last = self.dag.pending.pop();
             let quotient = self.dag.push(Node { op: [op::UDIV, op::SDIV][index], ..self.dag[root] });

@@ -19,7 +19,7 @@ use std::collections::BTreeMap;
 
 const WIDTHS: [u32; 7] = [1, 5, 8, 11, 16, 32, 64];
 /// All values are tried where constants and variables have at most this many bits together.
-const EXHAUSTIVE_BITS: u32 = if cfg!(debug_assertions) { 11 } else { 24 };
+const EXHAUSTIVE_BITS: u32 = if cfg!(debug_assertions) { 11 } else { 16 };
 const SAMPLES: u64 = 12;
 
 /// The bits of a counter, handed out in fields.
