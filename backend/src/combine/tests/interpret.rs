@@ -47,6 +47,11 @@ impl Program {
         self.variables().map(|(value, ty)| (value, (0..ty.lanes()).map(|_| lane(ty.element())).collect())).collect()
     }
 
+    pub fn has_legal_types(&self, dag: &mut Dag) -> bool {
+        dag.nodes.clone_from(&self.nodes);
+        self.order.iter().all(|&value| dag.op(value) == op::REMOVED || dag.has_legal_types(&dag[value]))
+    }
+
     pub fn text(&self, dag: &mut Dag) -> String {
         dag.nodes.clone_from(&self.nodes);
         let line = |&value: &Value| format!("  n{}: {} = {}\n", value.index(), dag.ty(value), dag.text_of(value));

@@ -6,7 +6,7 @@ pub(crate) mod machines;
 mod shapes;
 
 use super::Combiner;
-use crate::dag::{Dag, Node, Ty, Value};
+use crate::dag::{Dag, Ty, Value};
 use crate::description::GENERIC;
 use crate::matcher::{Build, Matcher, Outcome};
 use crate::target::mock::{Random, seed_count};
@@ -147,15 +147,14 @@ fn combining_keeps_what_random_programs_do() {
         let end = Generator::new(dag, seed, width, false, Constants::Random).program();
         let before = Program::new(dag, end, dag.order.clone());
         combiner.run(dag);
-        assert!(dag.order.iter().all(|&it| dag.is_dead(it) || is_well_formed(dag, &dag[it])), "seed {seed}:\n{dag}");
         let after = Program::new(dag, end, Vec::new());
+        let has_legal_types = |program: &Program, dag: &mut Dag| !dag.is_legalized || program.has_legal_types(dag);
+        if has_legal_types(&before, dag) && !has_legal_types(&after, dag) {
+            panic!("seed {seed}: a type is not legal in\n{}", after.text(dag));
+        }
         agreed += compare(dag, &before, &after, false, seed).unwrap_or_else(|how| panic!("seed {seed}: {how}"));
     }
     assert!(agreed > seeds * SAMPLES / 2, "most programs should be defined, but only {agreed} runs were");
-}
-
-fn is_well_formed(dag: &Dag, node: &Node) -> bool {
-    !dag.is_legalized || dag.has_legal_types(node)
 }
 
 #[test]
@@ -172,7 +171,7 @@ fn a_wrong_rule_is_caught() {
 #[cfg(debug_assertions)]
 #[should_panic(expected = "these rules undo each other: exchange")]
 fn rules_that_loop_are_named() {
-    use crate::dag::op;
+    use crate::dag::{Node, op};
     use crate::matcher::{Step, Test};
     const EXCHANGE: Build = Build::Rust(|dag, slots| Some(dag.binary(op::XOR, slots[2], slots[1])));
     let mut description = machines::description(&[32], false, false, &[]);
