@@ -39,6 +39,10 @@ pub struct Options {
     pub abi: Option<String>,
     /// The order of instructions within a block, in place of the target's own choice.
     pub order: Option<Order>,
+    /// Such as `medium`. It stands in for the module's own.
+    pub code_model: Option<String>,
+    /// `all` or `non-leaf`: which functions keep a frame pointer, of those that don't say.
+    pub frame_pointer: Option<String>,
     pub position_independent: bool,
     pub format: Format,
     pub function_sections: bool,
@@ -66,6 +70,8 @@ impl Default for Options {
             features: String::new(),
             abi: None,
             order: None,
+            code_model: None,
+            frame_pointer: None,
             position_independent: false,
             format: Format::Assembly,
             function_sections: false,
@@ -98,6 +104,8 @@ pub fn compile(source: &[u8], options: &Options) -> Result<Output> {
         features: &options.features,
         abi: options.abi.as_deref(),
         order: options.order,
+        code_model: options.code_model.as_deref(),
+        frame_pointer: options.frame_pointer.as_deref(),
         emit: emit::Options { format, position_independent, function_sections, data_sections },
         threads: options.threads,
         verify: options.verify,

@@ -32,6 +32,7 @@ fn check(recipe: &'static Recipe, path: &Path, text: &str) -> Result<(), Failed>
         c += &std::fs::read_to_string(path.with_extension("c"))?;
     }
     workshop.write("driver.c", c)?;
+    let libraries = common::directives(text).find(|it| it.1 == "LINK").map_or("", |it| it.2);
     let plain = WAYS.map(|way| (way, ""));
     let variants = recipe.variants.iter().map(|flags| ((2, "obj", "pic"), flags.as_str()));
     for ((level, filetype, model), variant) in plain.into_iter().chain(variants) {
@@ -42,7 +43,7 @@ fn check(recipe: &'static Recipe, path: &Path, text: &str) -> Result<(), Failed>
             if filetype == "asm" {
                 workshop.assemble("case.s", "case.o")?;
             }
-            workshop.link("case.o driver.c", model, "case")?;
+            workshop.link(&format!("case.o driver.c {libraries}"), model, "case")?;
             workshop.run("case", Duration::from_secs(60))
         };
         attempt().map_err(|failure| format!("{} with {flags}: {failure}{}", path.display(), failure.stdout()))?;
@@ -58,7 +59,7 @@ fn with_driver(text: &str) -> Result<String, Failed> {
     for (line, name, value) in common::directives(text) {
         match name {
             "EXPECT" => count += 1,
-            "TARGETS" | "EXCEPT" | "FLAGS" => continue,
+            "TARGETS" | "EXCEPT" | "FLAGS" | "LINK" => continue,
             _ => return Err(format!("line {line}: unknown directive `{name}`").into()),
         }
         let form = || format!("line {line}: expected `TYPE @function(ARGUMENTS) == VALUE`");

@@ -34,6 +34,9 @@ pub struct Settings<'a> {
     pub abi: Option<&'a str>,
     /// Stands in for the target's own choice.
     pub order: Option<Order>,
+    pub code_model: Option<&'a str>,
+    /// For the functions that have no `frame-pointer` attribute.
+    pub frame_pointer: Option<&'a str>,
     pub emit: emit::Options,
     /// The most threads; 0 for as many as there are cores.
     pub threads: usize,
@@ -189,6 +192,8 @@ impl<'a> Worker<'a> {
         let (features, optimize) = self.subtargets.of(&module[id])?;
         self.dag.reset(features, optimize);
         self.builder.run(&mut self.dag, module, id, &self.body)?;
+        let stated = || module.function(id)?.attrs.get("frame-pointer");
+        self.dag.function.frame.keep_frame_pointer(stated().or(settings.frame_pointer).unwrap_or(""));
         self.finished(Phase::Build, id)?;
         if optimize {
             self.combiner.run(&mut self.dag);

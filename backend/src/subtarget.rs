@@ -11,12 +11,21 @@ pub struct Subtargets<'a> {
     description: &'static Description,
     settings: &'a Settings<'a>,
     abi: Option<&'static Abi>,
+    code_model: Features,
     /// The last processor and feature list, and what they came to. Most modules have just one pair.
     last: Option<(Option<&'a str>, &'a str, Features)>,
 }
 
 fn find(groups: &[FeatureGroup], name: &str) -> Option<Features> {
     groups.iter().find(|group| group.name == name && !name.is_empty()).map(|group| group.features)
+}
+
+fn code_model(description: &Description, settings: &Settings<'_>, module: &Module<'_>) -> Result<Features> {
+    let names = ["tiny", "small", "kernel", "medium", "large"];
+    let stated = module.int_flag("Code Model").map(|number| names.get(number as usize).copied().unwrap_or("unknown"));
+    let Some(name) = settings.code_model.or(stated).filter(|&name| name != "small") else { return Ok(Features(0)) };
+    let refusal = || Error::new(format!("the code model `{}` is not supported on this target", name.escape_debug()));
+    find(description.target.features, &format!("code-model={name}")).ok_or_else(refusal)
 }
 
 impl<'a> Subtargets<'a> {
@@ -26,7 +35,16 @@ impl<'a> Subtargets<'a> {
         {
             return Err(Error::new(format!("the feature `{item}` needs a `+` or `-` before it")));
         }
-        let (target, mut subtargets) = (description.target, Self { description, settings, abi: None, last: None });
+        let (target, mut subtargets) = (
+            description.target,
+            Self {
+                description,
+                settings,
+                abi: None,
+                code_model: code_model(description, settings, module)?,
+                last: None,
+            },
+        );
         subtargets.check_processor(settings.processor)?;
         let stated = match module.flag("target-abi") {
             Some(ModuleFlag::Text(name)) => Some(String::from_utf8_lossy(name)),
@@ -70,6 +88,7 @@ impl<'a> Subtargets<'a> {
             _ => {
                 self.check_processor(self.settings.processor.or(processor))
                     .map_err(|error| error.or_at(symbol.offset))?;
+                self.check_features(list).map_err(|error| error.or_at(symbol.offset))?;
                 self.last.insert((processor, list, self.resolve(processor, list))).2
             }
         };
@@ -107,6 +126,14 @@ impl<'a> Subtargets<'a> {
         }
     }
 
+    /// The last mention of a feature counts.
+    fn check_features(&self, list: &str) -> Result<()> {
+        let items = || list.split(',').chain(self.settings.features.split(',')).rev();
+        let is_asked = |refused: &&&str| items().find(|item| item.get(1..) == refused.get(1..)) == Some(refused);
+        let refused = self.description.target.object.refused_features.iter().find(is_asked);
+        refused.map_or(Ok(()), |name| Err(Error::new(format!("the feature `{name}` is not supported"))))
+    }
+
     /// A processor or feature that the description does not know is one that we have no use for.
     fn resolve(&self, processor: Option<&str>, list: &str) -> Features {
         let target = self.description.target;
@@ -122,6 +149,6 @@ impl<'a> Subtargets<'a> {
                 mask &= !users.fold(0, |bits, (_, bit)| bits | 1 << bit);
             }
         }
-        Features(mask)
+        Features(mask | self.code_model.0)
     }
 }

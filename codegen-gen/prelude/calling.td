@@ -76,6 +76,8 @@ class CallingConv<list<string> names, list<CCAction> arguments, list<CCAction> r
   list<CCAction> Arguments = arguments;
   list<CCAction> Results = results;
   list<Register> CalleeSaved = [];
+  // A function saves these too, unless it returns a value in them, but no caller here counts on that.
+  list<Register> AlsoSaved = [];
   // Whether a function hands back the pointer to its `sret` argument.
   bit ReturnsStructPointer = false;
   // Receives the number of registers of the last saved group that a variadic call uses.

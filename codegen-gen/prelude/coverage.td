@@ -19,9 +19,11 @@ class Lowering<list<SDNode> nodes, list<SDNode> builds = []> {
 
 // Made only where they are legal, or by a lowering below. A constant with no pattern is loaded from read-only data.
 class Optional<list<SDNode> nodes> : Lowering<nodes>;
-def : Optional<[fpimm, zextload, sextload, truncstore, atomic_swap, atomic_load_add, float_to_bits, bits_to_float,
-                push_result, pop_result, got_symbol, addc, adde, subc, sube, cmpc, cmpe, chain_lt, chain_ge, chain_ult,
-                chain_uge, chain_eq, chain_ne]>;
+def : Optional<[fpimm, zextload, sextload, truncstore, float_to_bits, bits_to_float, push_result, pop_result]>;
+def : Optional<[atomic_load, atomic_store, atomic_swap, atomic_load_add, atomic_cmp_swap, atomic_cmp_swap_pair]>;
+def : Optional<[got_symbol, local_tls_symbol, got_tls_symbol, descriptor_symbol, dynamic_tls_symbol, thread_pointer,
+                guard_address, builtin_setjmp, builtin_longjmp]>;
+def : Optional<[addc, adde, subc, sube, cmpc, cmpe, chain_lt, chain_ge, chain_ult, chain_uge, chain_eq, chain_ne]>;
 
 defvar everyWidth = [add, sub, mul, and, or, xor, shl, srl, sra, select, ctpop, ctlz, cttz, ctlz_zero_undef,
                      cttz_zero_undef, bswap, bitreverse, sext_inreg, zext, sext, anyext, trunc, seteq, setne, setlt,

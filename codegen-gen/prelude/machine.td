@@ -215,12 +215,19 @@ class Frame {
   list<dag> AddImmediate;            // $reg, $imm
   list<dag> AndImmediate = [];       // $reg, $imm
   list<dag> OffsetRegister = [];     // $dst, $src, $imm
+  // Reads each page of 4096 bytes from the stack pointer down to `$imm`, which is negative.
+  list<dag> Probe = [];
+  // Where a landing pad finds the exception and its selector.
+  list<Register> ExceptionRegisters = [];
   Instruction Jump;
 }
 
 // What `-target-abi` or the module chooses, as a feature that predicates can ask for. It needs the features that it
 // implies. The default is the first that the command line's processor can have.
 class Abi<string name, list<Feature> needs = []> : Feature<"", "", needs> { string AbiName = name; }
+
+// What `-code-model` or the module chooses, likewise. Any but "small" is refused without one of these.
+class CodeModel<string name> : Feature<"code-model=" # name, "">;
 
 // These three look at the features: the first two at those of the whole module, and the last at a function's.
 class ElfFlags<int bits_> {
@@ -270,12 +277,16 @@ class Target<string name> {
   Processor DefaultProcessor;
   // Whether its code is right for any processor, so that it can stand in for one that is not described.
   bit DefaultSuitsAll = true;
+  // Unknown features are ignored, but for these, which would change the ABI or harden the code.
+  list<string> RefusedFeatures = [];
   // Whether loads and stores work, and are fast, at any alignment.
   bit UnalignedAccess = false;
   Schedule Scheduling = SourceOrder;
 
   string CommentString = "#";
   string RegisterPrefix = "";
+  // Whether `$` may stand in a name without quotes.
+  bit DollarInNames = true;
   // Entry n is a filler of n + 1 bytes, or empty.
   list<list<int>> Nops = [];
   int FunctionAlignment = 1;

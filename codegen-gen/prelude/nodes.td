@@ -59,6 +59,15 @@ def fpimm      : SDNode<SDTFPLeaf, [SDNPLeaf]>;                  // To guards, i
 def undef      : SDNode<SDTLeaf, [SDNPLeaf, SDNPStructural]>;
 def symbol     : SDNode<SDTPtrLeaf, [SDNPLeaf]>;                 // An address within this linked module.
 def got_symbol : SDNode<SDTPtrLeaf, [SDNPLeaf]>;                 // One that the dynamic linker may supply.
+// Thread-local variables: the address of one in the executable, and the offset of one from the thread pointer. In a
+// shared library, either a `call` of the third gives that offset, or the fourth is the argument of `__tls_get_addr`.
+foreach name = ["local_tls_symbol", "got_tls_symbol", "descriptor_symbol", "dynamic_tls_symbol", "thread_pointer"] in
+  def name : SDNode<SDTPtrLeaf, [SDNPLeaf]>;
+// The address of the stack protector's value, if that is not the variable `__stack_chk_guard`.
+def guard_address : SDNode<SDTPtrLeaf, [SDNPLeaf]>;
+// Where a `call` of these has a pattern, they are `__builtin_setjmp` and `__builtin_longjmp`.
+def builtin_setjmp  : SDNode<SDTPtrLeaf, [SDNPLeaf]>;
+def builtin_longjmp : SDNode<SDTPtrLeaf, [SDNPLeaf]>;
 def frameindex : SDNode<SDTPtrLeaf, [SDNPLeaf]>;
 def bb         : SDNode<SDTypeProfile<1, 0, [SDTCisVT<0, Void>]>, [SDNPLeaf, SDNPStructural]>;
 def outgoing_bytes : SDNode<SDTPtrLeaf, [SDNPLeaf, SDNPStructural]>;
@@ -194,7 +203,8 @@ def sextload   : SDNode<SDTIntLoad, [SDNPMayLoad, SDNPInnerType]>;
 def truncstore : SDNode<SDTIntStore, [SDNPMayStore, SDNPInnerType]>;
 
 // Atomics work on their inner type, which may be the whole type; the bits of a result above it are undefined. A
-// pattern for one must be right for the strongest ordering, unless a guard asks `dag.ordering(root)`.
+// pattern for one must be right for the strongest ordering, unless a guard asks `dag.ordering(root)`. An
+// access that has none calls the `__atomic` library.
 class Atomic<SDTypeProfile profile> : SDNode<profile, [SDNPMayLoad, SDNPMayStore, SDNPSideEffect, SDNPInnerType]>;
 def SDTAtomicUpdate : SDTypeProfile<1, 2, [SDTCisInt<0>, SDTCisScalar<0>, SDTCisPtrTy<1>, SDTCisSameAs<0, 2>]>;
 def atomic_load  : SDNode<SDTIntLoad, [SDNPMayLoad, SDNPSideEffect, SDNPInnerType]>;
@@ -205,6 +215,9 @@ def atomic_load_add : Atomic<SDTAtomicUpdate>;
 // Address, expected value, new value; gives the old value.
 def atomic_cmp_swap : Atomic<SDTypeProfile<1, 3, [SDTCisInt<0>, SDTCisScalar<0>, SDTCisPtrTy<1>, SDTCisSameAs<0, 2>,
                                                    SDTCisSameAs<0, 3>]>>;
+// The same for two registers. The second address is of the expected and the new value; the old replaces the first.
+def atomic_cmp_swap_pair : SDNode<SDTypeProfile<0, 2, [SDTCisPtrTy<0>, SDTCisPtrTy<1>], [0]>,
+                                  [SDNPMayLoad, SDNPMayStore, SDNPSideEffect]>;
 def atomic_fence : SDNode<SDTNone, [SDNPSideEffect]>;
 
 foreach type = [i8, i16, i32, i64] in {

@@ -26,6 +26,9 @@ struct Options {
     /// The target [default: the module's, or else this machine]
     #[arg(long, value_name = "TRIPLE")]
     mtriple: Option<String>,
+    /// The target's architecture, if no -mtriple is given
+    #[arg(long, value_name = "ARCH")]
+    march: Option<String>,
     /// The processor, in place of each function's own
     #[arg(long, value_name = "CPU")]
     mcpu: Option<String>,
@@ -41,6 +44,12 @@ struct Options {
     /// How to order the instructions of a block
     #[arg(long = "pre-RA-sched", value_name = "ORDER", default_value = "default")]
     scheduler: Scheduler,
+    /// How far apart code and data may be [default: the module's, or else small]
+    #[arg(long, value_name = "MODEL")]
+    code_model: Option<String>,
+    /// Which functions keep a frame pointer, of those that don't say
+    #[arg(long, value_name = "WHICH", value_parser = ["all", "non-leaf", "reserved", "none"])]
+    frame_pointer: Option<String>,
     /// What to write; `null` compiles to an object and drops it
     #[arg(long, value_name = "TYPE", default_value = "asm")]
     filetype: FileType,
@@ -68,6 +77,27 @@ struct Options {
     /// Check the DAG after each phase, and the register allocation
     #[arg(long)]
     verify_machineinstrs: bool,
+    #[command(flatten)]
+    _accepted: Accepted,
+}
+
+/// Options of llc that ask for nothing, or for what is done anyway.
+#[derive(clap::Args)]
+struct Accepted {
+    #[arg(long, hide = true, value_parser = ["default", "hard"])]
+    float_abi: Option<String>,
+    #[arg(long, hide = true, value_parser = ["on", "fast"])]
+    fp_contract: Option<String>,
+    #[arg(long, hide = true, value_parser = ["posix", "single"])]
+    thread_model: Option<String>,
+    #[arg(long, hide = true, value_parser = ["default", "dwarf"])]
+    exception_model: Option<String>,
+    #[arg(short = 'x', hide = true, value_parser = ["ir"])]
+    language: Option<String>,
+    #[arg(long = "asm-verbose", hide = true, num_args = 0..=1, require_equals = true, default_missing_value = "",
+          aliases = ["addrsig", "disable-verify", "relax-elf-relocations", "x86-relax-relocations", "debugger-tune",
+                     "enable-misched", "fast-isel", "global-isel", "optimize-regalloc", "regalloc"])]
+    hint: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -109,7 +139,7 @@ fn run(options: Options) -> Outcome {
     let path = options.output.unwrap_or_else(|| default_output(&options.file, options.filetype));
     let settings = dagsel::Options {
         optimize: options.level > 0,
-        triple: options.mtriple,
+        triple: options.mtriple.or(options.march.map(|name| name.replace('-', "_"))),
         processor: options.mcpu,
         features: options.mattr.join(","),
         abi: options.target_abi,
@@ -119,6 +149,8 @@ fn run(options: Options) -> Outcome {
             Scheduler::ListBurr => Some(Order::Pressure),
             Scheduler::ListHybrid => Some(Order::Latency),
         },
+        code_model: options.code_model,
+        frame_pointer: options.frame_pointer,
         position_independent: options.relocation_model == RelocationModel::Pic,
         format: if options.filetype == FileType::Asm { Format::Assembly } else { Format::Object },
         function_sections: options.function_sections,
@@ -162,12 +194,12 @@ fn read(path: &Path) -> io::Result<Vec<u8>> {
     io::stdin().take(1 << 32).read_to_end(&mut source).map(|_| source)
 }
 
-/// Only `.ll` is replaced, so that the name is never that of the input.
+/// Only `.ll` or `.bc` is replaced, so that the name is never that of the input.
 fn default_output(input: &Path, filetype: FileType) -> PathBuf {
     let extension = if filetype == FileType::Obj { "o" } else { "s" };
     match input.extension() {
         _ if is_standard(input) => input.into(),
-        Some(own) if own == "ll" => input.with_extension(extension),
+        Some(own) if own == "ll" || own == "bc" => input.with_extension(extension),
         _ => input.with_added_extension(extension),
     }
 }

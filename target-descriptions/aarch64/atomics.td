@@ -47,3 +47,26 @@ foreach size = 0...3 in {
   }
 }
 def DMB : Fixed<"dmb\tish", 0xD5033BBF, [(atomic_fence)]> { let hasSideEffects = true; }
+
+let hasSideEffects = true in {
+  def LDAXP : Word<(outs GPR64:$rd, GPR64:$b), (ins GPR64sp:$a), "ldaxp\t$rd, $b, [$a]"> {
+    bits<32> Inst = { 0b11001000011111111, b, a, rd };
+    let mayLoad = true;
+  }
+  def STLXP : Word<(outs GPR32:$status), (ins GPR64:$rd, GPR64:$b, GPR64sp:$a), "stlxp\t$status, $rd, $b, [$a]"> {
+    bits<5> status;
+    bits<32> Inst = { 0b11001000001, status, 1, b, a, rd };
+    let mayStore = true;
+  }
+  // The two halves were read as one only if a store succeeds, so the old value is written back if it differs.
+  def CAS128 : Pseudo<(outs), (ins X0:$p, X1:$values),
+    [(LDPX X9, X10, $values, 0), (LDPX X11, X12, $values, 16), (LABEL label:$retry), (LDAXP X13, X14, $p),
+     (CMPXs X13, X9, 0), (BNE label:$differs), (CMPXs X14, X10, 0), (BNE label:$differs), (STLXP X17, X11, X12, $p),
+     (B label:$stored), (LABEL label:$differs), (STLXP X17, X13, X14, $p), (LABEL label:$stored),
+     (CBNZW X17, label:$retry), (STPX X13, X14, $values, 0)]> {
+    let mayLoad = true;
+    let mayStore = true;
+    let Defs = [X9, X10, X11, X12, X13, X14, NZCV];
+    let Pattern = [(atomic_cmp_swap_pair $p, $values)];
+  }
+}

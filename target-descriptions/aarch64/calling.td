@@ -8,7 +8,7 @@ let Closes = true in {
   def InFloats : CCAssignToReg<floatArguments>;
 }
 
-def AAPCS : CallingConv<["ccc", "fastcc"],
+class Convention<list<string> names> : CallingConv<names,
   [CCIfByVal<CCAssignToStack<8, 8>>,
    CCIfSRet<CCAssignToReg<[X8]>>,
    CCIfNest<CCAssignToReg<[X15]>>,
@@ -24,6 +24,13 @@ def AAPCS : CallingConv<["ccc", "fastcc"],
     [SavedRegisters<integerArguments, i64, [i32, i64]>, SavedRegisters<floatArguments, f128, floatTypes>],
     [VaNextOnStack<0>, VaGroupEnd<8, 0>, VaGroupEnd<16, 1>, VaRegisterOffset<24, 0>, VaRegisterOffset<28, 1>]>;
 }
+def AAPCS : Convention<["ccc", "fastcc", "coldcc"]>;
+let CalleeSaved = AAPCS.CalleeSaved # [X9, X10, X11, X12, X13, X14, X15] in
+  def PreserveMost : Convention<["preserve_mostcc"]>;
+
+def PROBE : Pseudo<(outs), (ins SImm<32>:$bottom),
+                   [(MOV32 X17, (Plus<4096> $bottom)), (MOVZW X16, 0, 0), (LABEL label:$again), (SUBWhigh X16, X16, 1),
+                    (LDRBindexW XZR, (ops SP, X16, 1, 0)), (CMPWs X16, X17, 0), (BGE label:$again)]>, WritesFlags;
 
 def : Frame {
   let StackPointer = SP;
@@ -38,5 +45,7 @@ def : Frame {
   let AddImmediate = [(ADDXi $reg, $reg, $imm)];
   let AndImmediate = [(ADDXi X16, $reg, 0), (ANDXi $reg, X16, $imm)];
   let OffsetRegister = [(ADDXi $dst, $src, $imm)];
+  let Probe = [(PROBE $imm)];
+  let ExceptionRegisters = [X0, X1];
   let Jump = B;
 }

@@ -74,6 +74,7 @@ def AVR : Target<"avr"> {
   let UnalignedAccess = true;
   let StartupRoutines = ["__do_copy_data", "__do_clear_bss", "__do_global_ctors", "__do_global_dtors"];
   let CommentString = ";";
+  let DollarInNames = false;
   let Nops = [[], [0, 0]];
   let FunctionAlignment = 2;
 }

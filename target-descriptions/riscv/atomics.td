@@ -84,4 +84,3 @@ foreach n = [8, 16] in {
                           (up (LI32 !sub(!shl(1, n), 1)), position)),
               position)>;
 }
-def : Unsupported<[atomic_cmp_swap], [], "atomic updates need the feature `a`">;

@@ -12,7 +12,7 @@ def InAlignedPair : CCAssignToReg<integerArguments> { let AlignsPairs = true; le
 defvar asInteger = CCIfType<!listconcat([i32], floatTypes), CCPassAsInteger<XLen>>;
 
 class Convention<Abi abi, list<CCAction> floatArguments, list<CCAction> floatResults, list<Register> savedFloats>
-  : CallingConv<["ccc", "fastcc"],
+  : CallingConv<["ccc", "fastcc", "coldcc"],
       !listconcat(floatArguments,
                   [CCIfByVal<CCPassByReference>, CCIfNest<CCAssignToReg<[X7]>>, asInteger,
                    CCIfParts<3, CCPassByReference>, CCIfVarArg<CCIfSplit<InAlignedPair>>, InIntegers,
@@ -23,10 +23,18 @@ class Convention<Abi abi, list<CCAction> floatArguments, list<CCAction> floatRes
   let ExtendsResults = true;
   let VarArgs = VaList<XLenBytes, [SavedRegisters<integerArguments, XLenVT, []>], [VaNextOnStack<0>]>;
 }
-def HardFloat
+class HardFloat
   : Convention<DoubleAbi, [CCIfNamed<CCIfType<floatTypes, CCAssignToReg<Registers<"F", !range(10, 18)>.List>>>],
                            [CCIfType<floatTypes, CCAssignToReg<[F10, F11]>>], Registers<"F", savedNumbers>.List>;
-def SoftFloat : Convention<SoftAbi, [], [], []>;
+class SoftFloat : Convention<SoftAbi, [], [], []>;
+def Hard : HardFloat;
+def Soft : SoftFloat;
+// The linker's stubs change t1 to t3, and the floats are not kept.
+let Names = ["preserve_mostcc"], AlsoSaved = [X5, X10, X11, Scratch],
+    CalleeSaved = Registers<"X", !listconcat(savedNumbers, !range(12, 18), [29, 30])>.List in {
+  def HardPreserveMost : HardFloat;
+  def SoftPreserveMost : SoftFloat;
+}
 
 def : Frame {
   let StackPointer = X2;
@@ -40,6 +48,7 @@ def : Frame {
   let AddImmediate = [(ADDI $reg, $reg, $imm)];
   let AndImmediate = [(ANDI $reg, $reg, $imm)];
   let OffsetRegister = [(ADDI $dst, $src, $imm)];
+  let ExceptionRegisters = [X10, X11];
   let Jump = JUMP;
 }
 def : Widen<(ANDI $rd, $a, $imm), [(LI32 Scratch, $imm), (AND $rd, $a, Scratch)]>;

@@ -56,8 +56,9 @@ def : Pat<(i64 imm:$c), (ADD (SLLI (LI32 [{ c.wrapping_add(1 << 31) >> 32 }]), 3
 // Addresses.
 def LLA : RelativeTo<"lla", Full.OpImm, 0>;
 def ABSOLUTE : Pseudo<(outs GPR:$rd), (ins uimm20:$high, simm12:$low), [(LUI $rd, $high), (ADDI $rd, $rd, $low)]>;
-def : Pat<(XLenVT symbol:$s), (ABSOLUTE (High $s), (LowLoad $s))>, Requires<[IsNotPIC]>;
-def : Pat<(XLenVT symbol:$s), (LLA (Relative $s))>, Requires<[IsPIC]>;
+def IsLow : Predicate<[], [PositionIndependent, CodeModel<"medium">]>;
+def : Pat<(XLenVT symbol:$s), (ABSOLUTE (High $s), (LowLoad $s))>, Requires<[IsLow]>;
+def : Pat<(XLenVT symbol:$s), (LLA (Relative $s))>;
 def : Pat<(XLenVT frameindex:$object), (ADDI $object, 0)>;
 def : Pat<(add_like frameindex:$object, simm12:$c), (ADDI $object, $c)>;
 def : Widen<(ADDI $rd, $a, $imm), [(LI32 Scratch, $imm), (ADD $rd, $a, Scratch)]>;
@@ -73,10 +74,10 @@ multiclass Load<string mnemonic, int funct3, SDPatternOperator loaded, RegisterC
   }
   defvar self = !cast<Instruction>(NAME);
   def : FarAccess<self>;
-  def : Pat<(loaded symbol:$s), (self (ops (LUI (High $s)), (LowLoad $s)))>, Requires<[IsNotPIC]>;
+  def : Pat<(loaded symbol:$s), (self (ops (LUI (High $s)), (LowLoad $s)))>, Requires<[IsLow]>;
   if isInteger then {
     def _RELATIVE : RelativeTo<mnemonic, 0b0000011, funct3> { let mayLoad = true; }
-    def : Pat<(loaded symbol:$s), (!cast<Instruction>(NAME # "_RELATIVE") (Relative $s))>, Requires<[IsPIC]>;
+    def : Pat<(loaded symbol:$s), (!cast<Instruction>(NAME # "_RELATIVE") (Relative $s))>;
   }
 }
 multiclass Store<string mnemonic, int funct3, SDPatternOperator stored, RegisterClass RC = GPR> {
@@ -85,7 +86,7 @@ multiclass Store<string mnemonic, int funct3, SDPatternOperator stored, Register
   }
   defvar self = !cast<Instruction>(NAME);
   def : FarAccess<self>;
-  def : Pat<(stored $a, symbol:$s), (self $a, (ops (LUI (High $s)), (LowStore $s)))>, Requires<[IsNotPIC]>;
+  def : Pat<(stored $a, symbol:$s), (self $a, (ops (LUI (High $s)), (LowStore $s)))>, Requires<[IsLow]>;
 }
 class LoadOf<ValueType type> : PatFrag<(ops node:$p), (type (load $p))>;
 class StoreOf<ValueType type> : PatFrag<(ops node:$a, node:$p), (store type:$a, $p)>;
@@ -109,7 +110,9 @@ defvar loadFull = !cast<Instruction>(!if(is64, "LD", "LW"));
 defvar storeFull = !cast<Instruction>(!if(is64, "SD", "SW"));
 def LGA : RelativeTo<"lga", 0b0000011, !logtwo(XLenBytes)>,
           AliasOf<!cast<Instruction>(!strconcat(!cast<string>(loadFull), "_RELATIVE"))>;
-def : Pat<(XLenVT got_symbol:$s), (LGA (GOT $s))>, Requires<[IsPIC]>;
+// An undefined weak symbol is at zero, which may be out of the reach of an offset.
+foreach isRelative = [IsPIC, Predicate<[CodeModel<"medium">], [PositionIndependent]>] in
+  def : Pat<(XLenVT got_symbol:$s), (LGA (GOT $s))>, Requires<[isRelative]>;
 foreach RC = [GPR, GPRC, GPRJump] in
   def : Moves<RC, (ADDI $dst, $src, 0), (storeFull $reg, inSlot), (loadFull $reg, inSlot)>;
 

@@ -70,6 +70,7 @@ include "control.td"
 include "extensions.td"
 include "floats.td"
 include "atomics.td"
+include "threads.td"
 include "compressed.td"
 include "calling.td"
 
@@ -80,6 +81,7 @@ def RISCV : Target<!strconcat("riscv", !cast<string>(XLen))> {
   let PointerType = XLenVT;
   let ElfMachine = 243;
   let AttributeVendor = "riscv";
+  let RefusedFeatures = ["+e", "+tagged-globals"] # !foreach(n, !range(5, 32), "+reserve-x" # n);
   let DefaultProcessor = Generic;
   let Nops = [[], [0x01, 0x00], [], [0x13, 0, 0, 0]];
   let FunctionAlignment = 2;

@@ -13,6 +13,7 @@ def : Shorten<(JMP near:$to), (JMP8 $to)>;
 
 let isCall = true in {
   def CALL  : Inst<(outs), (ins displacement:$to), "callq\t$to", [(bytes 0xE8), (value $to)]>;
+  def CALL_LABEL : Inst<(outs), (ins far:$to), "callq\t$to", [(bytes 0xE8), (value $to)]>, AliasOf<CALL>;
   def CALLr : Inst<(outs), (ins GR64:$to), "callq\t*$to", [(modrm 0, 0, 0, 0xFF, 2, $to)], [(call $to)]>;
   def CALLm : Inst<(outs), (ins mem:$p), "callq\t*$p", [(modrm 0, 0, 0, 0xFF, 2, $p)], [(call (load addr:$p))]>, Loads;
   let isReturn = true, isBarrier = true in {

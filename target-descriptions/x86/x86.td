@@ -13,20 +13,21 @@ def POPCNT : Feature<"popcnt", "Counts the bits that are set">;
 def LZCNT  : Feature<"lzcnt", "Counts leading zeros">;
 def BMI    : Feature<"bmi", "Counts trailing zeros, and works on the lowest bit that is set">;
 def BMI2   : Feature<"bmi2", "Shifts by any register">;
-foreach feature = [SSSE3, SSE41, SSE42, AVX2, FMA, F16C, POPCNT, LZCNT, BMI, BMI2] in
+def CX16   : Feature<"cx16", "Compares and swaps 16 bytes">;
+foreach feature = [CX16, SSSE3, SSE41, SSE42, AVX2, FMA, F16C, POPCNT, LZCNT, BMI, BMI2] in
   def "Has" # !cast<string>(feature) : Predicate<[feature]>;
 def HasAVX : Predicate<[AVX1]>;
 
 def Baseline : Processor<"x86-64", []>;
 def : Processor<"generic", []>;
-def : Processor<"core2", [SSSE3]>;
+def : Processor<"core2", [CX16, SSSE3]>;
 foreach name = ["x86-64-v2", "nehalem", "westmere"] in
-  def : Processor<name, [SSE42, POPCNT]>;
-def : Processor<"sandybridge", [AVX1, POPCNT]>;
-def : Processor<"ivybridge", [F16C, POPCNT]>;
+  def : Processor<name, [CX16, SSE42, POPCNT]>;
+def : Processor<"sandybridge", [CX16, AVX1, POPCNT]>;
+def : Processor<"ivybridge", [CX16, F16C, POPCNT]>;
 foreach name = ["x86-64-v3", "x86-64-v4", "haswell", "broadwell", "skylake", "alderlake", "znver1", "znver2", "znver3",
                 "znver4", "znver5"] in
-  def : Processor<name, [AVX2, FMA, F16C, POPCNT, LZCNT, BMI, BMI2]>;
+  def : Processor<name, [CX16, AVX2, FMA, F16C, POPCNT, LZCNT, BMI, BMI2]>;
 
 def : Abi<"sysv">;
 // Those of the segment registers, and of 32-bit pointers.
@@ -62,6 +63,7 @@ include "x87.td"
 include "control.td"
 include "conditions.td"
 include "atomics.td"
+include "threads.td"
 include "calling.td"
 
 def X86 : Target<"x86-64"> {
@@ -73,6 +75,9 @@ def X86 : Target<"x86-64"> {
   let UnwindSectionType = 0x70000001;
   let DefaultProcessor = Baseline;
   let UnalignedAccess = true;
+  let RefusedFeatures = ["-sse", "-sse2", "+soft-float", "+retpoline", "+retpoline-indirect-calls",
+                         "+retpoline-indirect-branches", "+lvi-cfi", "+lvi-load-hardening", "+seses", "+harden-sls-ret",
+                         "+harden-sls-ijmp", "+tagged-globals"];
   let RegisterPrefix = "%";
   let Nops = [[0x90],
               [0x66, 0x90],

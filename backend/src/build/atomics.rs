@@ -1,10 +1,12 @@
 //! Atomic accesses. All work on integers, and an update that the target lacks is a loop around compare-and-swap.
+//! What is too wide or misaligned for the target goes to the `__atomic` library.
 
+use super::Lowering;
 use super::memory::access;
-use super::{Lowering, unsupported};
 use crate::Result;
-use crate::dag::{Access, Dag, Node, Op, Ty, Value, op};
+use crate::dag::{Access, Dag, Node, Op, Parts, Ty, Value, op};
 use crate::ir::{self, Align, Ordering, RmwOp, Type};
+use crate::mir::StackKind;
 
 /// The value that an update leaves in memory.
 fn updated(dag: &mut Dag, update: RmwOp, old: Value, operand: Value) -> Value {
@@ -53,15 +55,50 @@ impl Lowering<'_> {
         self.dag.legality.has_operation(op, [self.dag.legality.promoted(ty), ty])
     }
 
-    /// `ty` is the integer that it works on.
+    fn is_native(&self, op: Op, ty: Ty, how: ir::Access) -> bool {
+        self.has_atomic(op, ty) && how.align.bytes() >= ty.bytes().into()
+    }
+
+    /// `ty` is the integer that it works on. Anything but a load, a store or a compare-and-swap must be native.
     fn atomic(&mut self, op: Op, ty: Ty, operands: &[Value], how: ir::Access) -> Result<Value> {
-        if !self.has_atomic(op, ty) {
-            return Err(self.dag.description.refusal(format_args!("an atomic access to {ty}"), op, [ty; 2]));
-        } else if how.align.bytes() < ty.bytes().into() {
-            return unsupported(format_args!("an atomic access to {ty} at an alignment of {}", how.align.bytes()));
+        if self.is_native(op, ty, how) {
+            let node = Node::new(op, if op == op::ATOMIC_STORE { Ty::VOID } else { ty }, operands);
+            return Ok(self.dag.push(node.with_inner(ty.bits()).with_access(access(how))));
         }
-        let node = Node::new(op, if op == op::ATOMIC_STORE { Ty::VOID } else { ty }, operands);
-        Ok(self.dag.push(node.with_inner(ty.bits()).with_access(access(how))))
+        let (address, values): (_, Parts) = match *operands {
+            [value, address] => (address, [value].into_iter().collect()),
+            _ => (operands[0], operands[1..].into()),
+        };
+        // The buffer has room for two values, and the first comes back.
+        let (bytes, plain) = (u64::from(ty.bytes()), self.dag.stack_access());
+        let buffer = self.dag.stack_object(StackKind::Local, 2 * bytes, plain.align);
+        for (&value, index) in values.iter().zip(0..) {
+            self.dag.store(value, buffer, index * bytes, plain);
+        }
+        if self.has_pair(ty, how) {
+            let node = Node::new(op::ATOMIC_CMP_SWAP_PAIR, Ty::VOID, &[address, buffer]);
+            self.dag.push(node.with_access(access(how)));
+        } else {
+            let dag = &mut *self.dag;
+            let (size, sequential) =
+                (dag.constant(dag.pointer_type(), bytes as i64), dag.constant(dag.legality.boolean, 5));
+            let new = dag.offset(buffer, bytes);
+            let all = [size, address, buffer, new, sequential, sequential];
+            match op {
+                op::ATOMIC_LOAD => dag.call_library("__atomic_load", &[size, address, buffer, sequential], Ty::VOID),
+                op::ATOMIC_STORE => dag.call_library("__atomic_store", &[size, address, buffer, sequential], Ty::VOID),
+                _ => dag.call_library("__atomic_compare_exchange", &all, Ty::VOID),
+            }?;
+        }
+        Ok(self.dag.load(ty, buffer, 0, plain))
+    }
+
+    /// Whether all is done by a compare-and-swap of two registers.
+    fn has_pair(&self, ty: Ty, how: ir::Access) -> bool {
+        let pointer = self.dag.pointer_type();
+        ty.bits() == 2 * pointer.bits()
+            && how.align.bytes() >= ty.bytes().into()
+            && self.dag.legality.has(op::ATOMIC_CMP_SWAP_PAIR, pointer)
     }
 
     fn as_integer(&mut self, value: Value) -> (Value, Ty) {
@@ -70,13 +107,23 @@ impl Lowering<'_> {
     }
 
     pub(super) fn atomic_load(&mut self, ty: Ty, address: Value, how: ir::Access) -> Result<Value> {
-        let bits = self.atomic(op::ATOMIC_LOAD, Ty::int(ty.total_bits().min(Ty::MAX_BITS)), &[address], how)?;
+        let integer = Ty::int(ty.total_bits().min(Ty::MAX_BITS));
+        let bits = if self.has_pair(integer, how) {
+            let zero = self.dag.constant(integer, 0);
+            self.atomic(op::ATOMIC_CMP_SWAP, integer, &[address, zero, zero], how)?
+        } else {
+            self.atomic(op::ATOMIC_LOAD, integer, &[address], how)?
+        };
         Ok(self.dag.bitconvert(bits, ty))
     }
 
     pub(super) fn atomic_store(&mut self, value: Value, address: Value, how: ir::Access) -> Result<()> {
         let (bits, ty) = self.as_integer(value);
-        self.atomic(op::ATOMIC_STORE, ty, &[bits, address], how).map(drop)
+        match self.has_pair(ty, how) {
+            true => self.update(RmwOp::Xchg, address, bits, how),
+            false => self.atomic(op::ATOMIC_STORE, ty, &[bits, address], how),
+        }
+        .map(drop)
     }
 
     pub(super) fn fence(&mut self, ordering: Ordering) -> Result<()> {
@@ -100,6 +147,10 @@ impl Lowering<'_> {
         how: ir::Access,
     ) -> Result<Value> {
         let (address, operand) = (self.value(address)?, self.value(operand)?);
+        self.update(update, address, operand, how)
+    }
+
+    fn update(&mut self, update: RmwOp, address: Value, operand: Value, how: ir::Access) -> Result<Value> {
         let (own_type, (bits, ty)) = (self.dag.ty(operand), self.as_integer(operand));
         let direct = match update {
             RmwOp::Xchg => Some((op::ATOMIC_SWAP, bits)),
@@ -107,7 +158,7 @@ impl Lowering<'_> {
             RmwOp::Sub => Some((op::ATOMIC_LOAD_ADD, self.dag.negate(bits))),
             _ => None,
         };
-        if let Some((op, bits)) = direct.filter(|&(op, _)| self.has_atomic(op, ty)) {
+        if let Some((op, bits)) = direct.filter(|&(op, _)| self.is_native(op, ty, how)) {
             let old = self.atomic(op, ty, &[address, bits], how)?;
             return Ok(self.dag.bitconvert(old, own_type));
         }

@@ -104,7 +104,8 @@ impl Lowering<'_> {
         for &successor in self.body.cfg().successors(self.block.as_u32()) {
             let successor = ir::Block::from_u32(successor);
             for phi in self.body.phis(successor) {
-                self.incoming(successor, phi).map(|input| self.value(input)).transpose()?;
+                let constant = self.incoming(successor, phi).filter(|&input| self.body.constant(input).is_some());
+                constant.map(|input| self.value(input)).transpose()?;
             }
         }
         Ok(())

@@ -27,8 +27,8 @@ impl Lowering<'_> {
             }
             InstKind::IndirectBr { address, .. } => self.indirect_branch(address)?,
             InstKind::Unreachable => self.block_info().is_cold = true,
-            InstKind::CallBr { .. } => return unsupported("`callbr`"),
-            _ => return unsupported("exception handling"),
+            InstKind::Resume { value } => self.resume(value)?,
+            _ => return unsupported("`callbr`"),
         }
         Ok(())
     }

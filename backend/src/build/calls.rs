@@ -11,14 +11,12 @@ use crate::target::{CallingConv, Marks};
 use smallvec::{SmallVec, smallvec};
 
 /// Attributes that ask for code that we don't make yet. Leaving it out in silence would be wrong.
-const UNSUPPORTED_FLAGS: [(FunctionFlags, &str); 7] = [
+const UNSUPPORTED_FLAGS: [(FunctionFlags, &str); 5] = [
     (FunctionFlags::NAKED, "naked"),
-    (FunctionFlags::SSP.union(FunctionFlags::SSPSTRONG).union(FunctionFlags::SSPREQ), "ssp"),
     (FunctionFlags::SAFESTACK, "safestack"),
     (FunctionFlags::SHADOWCALLSTACK, "shadowcallstack"),
     (FunctionFlags::SPECULATIVE_LOAD_HARDENING, "speculative_load_hardening"),
     (FunctionFlags::FN_RET_THUNK_EXTERN, "fn_ret_thunk_extern"),
-    (FunctionFlags::STRICTFP, "strictfp"),
 ];
 
 fn extension(attrs: &ParamAttrs) -> Op {
@@ -103,16 +101,25 @@ impl<'a> Lowering<'a> {
         Argument { marks: marks.union(Marks::IN_ARRAY), array_length, ..how }
     }
 
+    /// The address for a result that no registers hold.
+    fn hidden_argument(&self, address: Value, is_variadic: bool) -> Argument {
+        self.in_argument(
+            Argument { marks: Marks::STRUCT_RETURN, ..Argument::plain(address) },
+            Type::PTR,
+            0,
+            is_variadic,
+        )
+    }
+
     fn describe_frame(&mut self, convention: u8) -> Result<()> {
-        let calls_returns_twice = self.calls().any(|call| call.flags.contains(FunctionFlags::RETURNS_TWICE));
+        let calls_returns_twice = self.calls().any(|call| {
+            call.flags.contains(FunctionFlags::RETURNS_TWICE) || self.intrinsic_name(call) == Some(b"eh.sjlj.setjmp")
+        });
         let (attrs, frame) = (&self.function.attrs, &mut self.dag.function.frame);
         if let Some((_, name)) = UNSUPPORTED_FLAGS.iter().find(|(flags, _)| attrs.flags.intersects(*flags)) {
             return unsupported(format_args!("the attribute `{name}`"));
         }
         frame.convention = convention;
-        let frame_pointer = attrs.get("frame-pointer").unwrap_or("");
-        frame.keeps_frame_pointer = frame_pointer == "all";
-        frame.keeps_frame_pointer_if_calling = frame_pointer.starts_with("non-leaf") || frame_pointer == "reserved";
         // The calls before the first such allocation need to know of it, too.
         let is_alloca = |inst: &&Inst| matches!(inst.kind, InstKind::Alloca { .. });
         let is_fixed = |inst: &&Inst| matches!(inst.kind, InstKind::Alloca { count: None, .. });
@@ -137,46 +144,34 @@ impl<'a> Lowering<'a> {
         self.describe_frame(convention)?;
         let entry = self.dag.push(Node::new(op::ENTRY, Ty::VOID, &[]));
         let mut assigner = Assigner::new(self.dag.convention(convention).arguments);
-        let mut incoming = None;
         if self.returns_in_memory(convention, function.result)? {
-            let hidden = Argument { marks: Marks::STRUCT_RETURN, ..Argument::plain(entry) };
-            let hidden = self.in_argument(hidden, Type::PTR, 0, function.variadic);
-            self.result_address = Some(self.receive(&mut assigner, &mut incoming, pointer, hidden)?);
+            let hidden = self.hidden_argument(entry, function.variadic);
+            self.result_address = Some(self.receive(&mut assigner, pointer, hidden)?);
         }
         for (value, param) in self.body.arguments().zip(&function.params) {
             let (how, mut values) = (argument(entry, &param.attrs)?, Parts::new());
             for (leaf, ty) in self.passed_types(convention, param.ty)?.into_iter().enumerate() {
                 let how = self.in_argument(how, param.ty, leaf, function.variadic);
-                values.push(self.receive(&mut assigner, &mut incoming, ty, how)?);
+                values.push(self.receive(&mut assigner, ty, how)?);
             }
             self.state.values[value.index()] = self.unpack(convention, param.ty, values)?;
         }
         if function.variadic {
-            let incoming = self.incoming_area(&mut incoming);
-            self.save_variadic_registers(entry, &assigner, incoming);
+            self.receive_variadic_registers(entry, &assigner);
         }
+        self.argument_bytes = assigner.stack_bytes;
         Ok(())
     }
 
-    fn incoming_area(&mut self, area: &mut Option<Value>) -> Value {
-        *area.get_or_insert_with(|| self.dag.stack_object(StackKind::Incoming, 0, self.dag.stack_access().align))
-    }
-
     /// `how.value` is the entry node.
-    fn receive(
-        &mut self,
-        assigner: &mut Assigner,
-        incoming: &mut Option<Value>,
-        ty: Ty,
-        how: Argument,
-    ) -> Result<Value> {
+    fn receive(&mut self, assigner: &mut Assigner, ty: Ty, how: Argument) -> Result<Value> {
         let passing = assigner.argument(self.dag, ty, &how)?;
         let (part, mut parts) = (self.dag.part_type(passing.ty)?.0, Parts::new());
         for location in passing.locations {
             parts.push(match location {
                 Location::Register(register) => self.dag.result(how.value, register, part),
                 Location::Stack(offset) => {
-                    let area = self.incoming_area(incoming);
+                    let area = self.dag.incoming_area();
                     match how.by_value {
                         Some(_) if !passing.is_by_reference => self.dag.offset(area, offset),
                         _ => self.dag.load(part, area, offset, self.dag.stack_access()),
@@ -199,6 +194,7 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn ret(&mut self, value: Option<ir::Value>) -> Result<()> {
+        self.check_guard()?;
         let mut leaves = Parts::new();
         match (value, self.result_address) {
             (Some(value), Some(address)) => {
@@ -239,9 +235,10 @@ impl<'a> Lowering<'a> {
         self.module[id].name.strip_prefix(b"llvm.")
     }
 
-    pub(super) fn call(&mut self, call: &Call, ty: Type) -> Result<Value> {
+    /// An `invoke` gives the block that it unwinds to.
+    pub(super) fn call(&mut self, call: &Call, ty: Type, unwind: Option<ir::Block>) -> Result<Value> {
         if call.tail == TailKind::MustTail {
-            return unsupported("a `musttail` call that passes arguments on the stack");
+            return unsupported("a `musttail` call that needs the caller's frame");
         }
         self.block_info().is_cold |= call.flags.contains(FunctionFlags::COLD);
         let convention = self.convention(call.convention)?;
@@ -251,19 +248,18 @@ impl<'a> Lowering<'a> {
         if self.returns_in_memory(convention, ty)? {
             let slot =
                 *memory.insert(self.dag.stack_object(StackKind::Local, self.types.size(ty), self.types.align(ty)));
-            let hidden = Argument { marks: Marks::STRUCT_RETURN, ..Argument::plain(slot) };
-            arguments.insert(0, self.in_argument(hidden, Type::PTR, 0, call.variadic));
+            arguments.insert(0, self.hidden_argument(slot, call.variadic));
             results.clear();
         }
         let site = CallSite {
-            callee,
-            convention,
-            arguments: &arguments,
-            results: &results,
             result_extension: extension(&call.result_attrs),
             is_variadic: call.variadic,
+            ..CallSite::new(callee, convention, &arguments, &results)
         };
-        let leaves = self.dag.call(&site)?;
+        let leaves = match unwind {
+            Some(pad) => self.call_or_unwind(&site, pad)?,
+            None => self.dag.call(&site)?,
+        };
         match memory {
             Some(slot) => self.load_leaves(ty, slot, Access::aligned(self.types.align(ty))),
             None => self.unpack(convention, ty, leaves),
@@ -295,35 +291,43 @@ impl<'a> Lowering<'a> {
     pub(super) fn tail_call(&mut self, inst: &Inst, rest: &[Inst]) -> Result<bool> {
         let InstKind::Call { call } = inst.kind else { return Ok(false) };
         let (call, function) = (&self.body[call], self.function);
-        let is_wanted = call.tail == TailKind::MustTail
-            || call.tail == TailKind::Tail && self.dag.optimize && !self.dag.function.frame.calls_returns_twice;
+        let is_forced = call.tail == TailKind::MustTail;
+        let is_wanted = is_forced
+            || call.tail == TailKind::Tail
+                && self.dag.optimize
+                && self.guard.is_none()
+                && !self.dag.function.frame.calls_returns_twice;
         if !is_wanted || self.intrinsic_name(call).is_some() || !self.only_returns(inst.result.expand(), rest) {
             return Ok(false);
         }
         let (own, convention) = (self.dag.function.frame.convention, self.convention(call.convention)?);
         let keeps_promises = own == convention
-            && self.dag.convention(own).leave.is_empty()
+            && self.dag.convention(own).is_plain()
             && [op::ANYEXT, extension(&call.result_attrs)].contains(&extension(&function.result_attrs))
-            && !self.returns_in_memory(convention, inst.ty)?
-            && (call.tail == TailKind::MustTail && !function.variadic
-                || call.tail == TailKind::Tail
-                    && self.returned_pointer().is_none()
+            && (is_forced
+                || self.returned_pointer().is_none()
+                    && !self.returns_in_memory(convention, inst.ty)?
                     && function.attrs.get("disable-tail-calls") != Some("true"));
         if !keeps_promises || !self.dag.legality.has(op::TAIL_CALL, self.dag.pointer_type()) {
             return Ok(false);
         }
-        let (callee, arguments) = self.callee_and_arguments(call, convention)?;
+        let (callee, mut arguments) = self.callee_and_arguments(call, convention)?;
+        if let Some(address) = self.result_address.filter(|_| is_forced) {
+            arguments.insert(0, self.hidden_argument(address, call.variadic));
+        }
+        let forwarded = if is_forced { self.forwarded.clone() } else { Vec::new() };
         let site = CallSite {
-            callee,
-            convention,
-            arguments: &arguments,
-            results: &[],
-            result_extension: op::ANYEXT,
             is_variadic: call.variadic,
+            forwarded: &forwarded,
+            ..CallSite::new(callee, convention, &arguments, &[])
         };
-        if self.dag.needs_frame(&site)? {
+        // Copying a structure twice costs more than a call.
+        let may_overwrite =
+            is_forced || arguments.iter().all(|argument| argument.by_value.is_none()) && !function.variadic;
+        if self.dag.needs_frame(&site, if may_overwrite { self.argument_bytes } else { 0 })? {
             return Ok(false);
         }
+        self.check_guard()?;
         self.dag.transfer(op::TAIL_CALL, &site).map(|_| true)
     }
 }

@@ -82,8 +82,10 @@ impl Lowering<'_> {
             InstKind::Fence { ordering, .. } => return self.fence(ordering),
             InstKind::Call { call } => match self.intrinsic_name(&self.body[call]) {
                 Some(name) => self.intrinsic(name, &self.body[call], inst)?,
-                None => self.call(&self.body[call], inst.ty)?,
+                None => self.call(&self.body[call], inst.ty, None)?,
             },
+            InstKind::Invoke { call, normal, unwind } => self.invoke(inst, &self.body[call], normal, unwind)?,
+            InstKind::LandingPad { .. } => self.landing_pad(inst.ty)?,
             InstKind::VaArg { list } => self.va_arg(list, inst.ty)?,
             _ if inst.kind.is_terminator() => return self.terminator(&inst.kind),
             _ => self.operation(&inst.kind, inst.ty, inst.flags)?,
@@ -144,7 +146,7 @@ impl Lowering<'_> {
                 leaves[first_leaf as usize..][..member.len()].copy_from_slice(&member);
                 self.gather(ty, &leaves)
             }
-            _ => return unsupported("exception handling"),
+            _ => return unsupported("this instruction in a constant"),
         })
     }
 

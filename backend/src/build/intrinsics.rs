@@ -1,7 +1,7 @@
 //! The generic intrinsics. The reader does not check a declaration against its name, so each use is checked here.
 
 use super::memory::{copy_memory, fill_memory};
-use super::{Lowering, masked, numeric, predicated, signature, unsupported, vectors};
+use super::{Lowering, frames, masked, numeric, predicated, signature, unsupported, vectors};
 use crate::dag::{Access, Node, Op, Parts, Ty, Value, op};
 use crate::ir::{self, Align, Call, Inst, Type};
 use crate::{Error, Result};
@@ -33,6 +33,7 @@ pub(super) enum Intrinsic {
     VaStart,
     VaCopy,
     Predicated(predicated::Predicated),
+    Constrained,
     /// Its [`signature`], and what builds it.
     Built(&'static str, fn(&mut Lowering<'_>, &Use<'_>) -> Result<Parts>),
 }
@@ -63,6 +64,8 @@ impl std::ops::Index<usize> for Use<'_> {
 pub(super) fn one(value: Value) -> Result<Parts> {
     Ok(Parts::from_slice(&[value]))
 }
+
+const CONSTRAINED: &[u8] = b"experimental.constrained.";
 
 fn without_vp(name: &[u8]) -> Option<&[u8]> {
     name.strip_prefix(b"experimental.").unwrap_or(name).strip_prefix(b"vp.")
@@ -150,16 +153,20 @@ pub(super) fn by_name(name: &[u8], argument_count: usize) -> Option<Intrinsic> {
         b"debugtrap" => Effect(op::DEBUGTRAP),
         b"objectsize" => ObjectSize,
         b"load.relative" => LoadRelative,
+        b"eh.typeid.for" => Built("p:s", |lowering, used| lowering.selector_of(used)),
+        b"thread.pointer" => Built(":p", |lowering, _| lowering.thread_pointer().and_then(one)),
         b"stacksave" => StackSave,
         b"stackrestore" => StackRestore,
         b"va_start" => VaStart,
         b"va_copy" => VaCopy,
         b"expect.with.probability" => Identity,
         _ if name.starts_with(b"dbg.") => Ignored,
+        _ if name.starts_with(CONSTRAINED) => Constrained,
         _ if let Some(name) = without_vp(name).filter(|_| argument_count != 0) => {
             Predicated(predicated::by_name(name)?)
         }
         _ => numeric::by_name(name)
+            .or_else(|| frames::by_name(name))
             .or_else(|| vectors::by_name(name))
             .or_else(|| masked::by_name(name, argument_count))?,
     })
@@ -189,6 +196,7 @@ impl Lowering<'_> {
         let used = Use { call, flags: inst.flags, arguments: &arguments, results: &results };
         let made = match (intrinsic, without_vp(base)) {
             (Intrinsic::Predicated(kind), Some(name)) => self.predicated(name, kind, &used)?,
+            (Intrinsic::Constrained, _) => self.constrained(&base[CONSTRAINED.len()..], &used)?,
             _ => self.lower_intrinsic(intrinsic, &used)?,
         };
         match made.filter(|made| made.iter().map(|&value| self.dag.ty(value)).eq(results.iter().copied())) {

@@ -66,6 +66,7 @@ impl Lowering<'_> {
         let start = dag.binary(op::SUB, end, bytes);
         let object = dag.by_constant(op::AND, start, -(align.max(dag.stack_access().align).bytes() as i64));
         let new_top = dag.binary(op::SUB, object, outgoing);
+        self.probe_between(top, new_top);
         self.set_stack_pointer(new_top);
         Ok(object)
     }

@@ -8,7 +8,10 @@ mod blocks;
 mod branches;
 mod calls;
 mod division;
+mod exceptions;
+mod frames;
 mod frequency;
+mod hardening;
 mod instructions;
 mod intrinsics;
 mod masked;
@@ -17,7 +20,9 @@ mod numeric;
 mod predicated;
 mod signature;
 mod spaces;
+mod strict;
 mod switch;
+mod threads;
 mod values;
 mod varargs;
 mod vectors;
@@ -26,6 +31,7 @@ pub(crate) use memory::copy_memory;
 
 use crate::dag::{Dag, Kind, Ty, Value};
 use crate::ir::{self, Body, FloatKind, GlobalId, Module, Type, TypeKind, Types};
+use crate::target::PhysReg;
 use crate::{Error, Result};
 use blocks::{Blocks, Label};
 
@@ -55,7 +61,15 @@ struct Lowering<'a> {
     /// Where the result goes, if it is returned in memory.
     result_address: Option<Value>,
     var_args: Option<varargs::Start>,
+    /// What a variadic function finds in the registers that no named argument took.
+    forwarded: Vec<(Value, PhysReg)>,
+    /// The size of the named arguments on the stack.
+    argument_bytes: u64,
     has_indirect_branch: bool,
+    pads: exceptions::Pads,
+    /// The stack protector's slot.
+    guard: Option<Value>,
+    pinning_slot: Option<Value>,
 }
 
 impl Builder {
@@ -85,7 +99,12 @@ impl Builder {
             block: ir::Block::ENTRY,
             result_address: None,
             var_args: None,
+            forwarded: Vec::new(),
+            argument_bytes: 0,
             has_indirect_branch: false,
+            pads: Default::default(),
+            guard: None,
+            pinning_slot: None,
         };
         lowering.all_blocks().map_err(|error| error.or_at(dag.source))?;
         self.frequencies.run(dag, &self.blocks);
@@ -105,6 +124,7 @@ impl Lowering<'_> {
             self.start_block(self.block.into());
             if block == 0 {
                 self.receive_arguments()?;
+                self.harden()?;
             }
             let insts = body.insts(self.block);
             for (position, inst) in insts.iter().enumerate() {
@@ -116,6 +136,7 @@ impl Lowering<'_> {
                 self.instruction(inst)?;
             }
         }
+        self.finish_landing_pads();
         self.finish_blocks()
     }
 

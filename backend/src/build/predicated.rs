@@ -9,7 +9,7 @@ use super::masked::{self, Places};
 use super::{Lowering, signature, vectors};
 use crate::Result;
 use crate::dag::{Dag, Op, Parts, Ty, Value, op};
-use crate::ir::{BinaryOp, Constant};
+use crate::ir::{Arg, BinaryOp, Constant};
 use crate::legalize::format::Format;
 
 #[derive(Clone, Copy)]
@@ -79,7 +79,7 @@ pub(super) fn by_name(name: &[u8]) -> Option<Predicated> {
 }
 
 /// The operation for the predicate of `vp.icmp` or `vp.fcmp`.
-fn comparison(predicate: &[u8], is_float: bool) -> Option<Op> {
+pub(super) fn comparison(predicate: &[u8], is_float: bool) -> Option<Op> {
     use op::*;
     let floats = ("oeq ogt oge olt ole one ord uno ueq ugt uge ult ule une", &FLOAT_COMPARISONS[..]);
     let integers = [SETEQ, SETNE, SETUGT, SETUGE, SETULT, SETULE, SETGT, SETGE, SETLT, SETLE];
@@ -102,7 +102,15 @@ fn neutral(dag: &mut Dag, op: Op, ty: Ty) -> Value {
     }
 }
 
-impl Lowering<'_> {
+impl<'a> Lowering<'a> {
+    /// The text of the first argument that is metadata.
+    pub(super) fn predicate(&self, call: &Use<'_>) -> &'a [u8] {
+        let body = self.body;
+        let text =
+            |arg: &Arg| if let Constant::Metadata(text) = body.constant(arg.value)? { Some(&body[text]) } else { None };
+        body[call.call.args].iter().find_map(text).unwrap_or_default()
+    }
+
     /// `None` if the arguments are not what the intrinsic takes. Metadata is not among them.
     pub(super) fn predicated(&mut self, name: &[u8], kind: Predicated, call: &Use<'_>) -> Result<Option<Parts>> {
         use Predicated::*;
@@ -121,10 +129,7 @@ impl Lowering<'_> {
             return Ok(None);
         }
         let access = self.alignment(call, usize::from(matches!(kind, Store)));
-        let predicate = self.body[call.call.args].iter().find_map(|arg| match self.body.constant(arg.value)? {
-            Constant::Metadata(text) => Some(&self.body[text]),
-            _ => None,
-        });
+        let predicate = self.predicate(call);
         let dag = &mut *self.dag;
         let within = vectors::first_lanes(dag, mask_type, length);
         let is_on = dag.binary(op::AND, mask, within);
@@ -146,7 +151,7 @@ impl Lowering<'_> {
             (Unary(op, letters), _) if fits(&[letters]) => dag.node(op, result, arguments),
             (Resize(op::FPEXTEND), &[x]) if fits(&["F:f"]) => dag.resize_float(x, result),
             (Resize(op @ (op::ZEXT | op::SEXT)), &[x]) if fits(&["I:i"]) => dag.resize(op, x, result),
-            (Compare, &[a, b]) if fits(&["VV:m"]) => match predicate.unwrap_or_default() {
+            (Compare, &[a, b]) if fits(&["VV:m"]) => match predicate {
                 constant @ (b"true" | b"false") => dag.constant(result, (constant == b"true").into()),
                 predicate if let Some(op) = comparison(predicate, dag.ty(a).is_float()) => dag.compare(op, a, b),
                 _ => return Ok(None),

@@ -93,8 +93,8 @@ impl Lowering<'_> {
 
     pub(super) fn global(&mut self, id: GlobalId) -> Result<Value> {
         let symbol = &self.module[id];
-        if symbol.thread_local.is_some() {
-            return unsupported(format_args!("thread-local storage (`@{}`)", symbol.display_name()));
+        if let Some(model) = symbol.thread_local {
+            return self.thread_local(id, model);
         }
         // An undefined weak symbol is at zero, which may be out of the reach of relative addressing.
         let is_local = symbol.dso_local && symbol.linkage != Linkage::ExternWeak;

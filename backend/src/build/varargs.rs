@@ -3,9 +3,9 @@
 use super::{Lowering, copy_memory, unsupported};
 use crate::Result;
 use crate::dag::{Access, Argument, Assigner, Location, Ty, Value, op};
-use crate::ir::{self, Align, Type};
+use crate::ir::{self, Align, TailKind, Type};
 use crate::mir::StackKind;
-use crate::target::{Marks, Place, RegisterList, VaField, VarArgs};
+use crate::target::{Marks, PhysReg, Place, RegisterList, VaField, VarArgs};
 
 /// What `va_start` writes.
 #[derive(Clone)]
@@ -42,15 +42,35 @@ impl Lowering<'_> {
         list.map_or_else(|| unsupported("`va_list` in this calling convention"), Ok)
     }
 
-    fn pointer_access(&self) -> Access {
+    pub(super) fn pointer_access(&self) -> Access {
         Access::aligned(Align::covering(self.dag.pointer_type().bytes().into()))
     }
 
-    pub(super) fn save_variadic_registers(&mut self, entry: Value, named: &Assigner, incoming: Value) {
+    /// Takes the registers that no named argument is in, for `va_start` or a `musttail` call.
+    pub(super) fn receive_variadic_registers(&mut self, entry: Value, named: &Assigner) {
         let is_start = |name: &[u8]| name.starts_with(b"va_start");
         let starts_list = self.calls().any(|call| self.intrinsic_name(call).is_some_and(is_start));
-        let Some(list) = self.var_args().ok().filter(|_| starts_list) else { return };
-        let (starts, access) = (group_starts(list), self.dag.stack_access());
+        let forwards = self.calls().any(|call| call.tail == TailKind::MustTail);
+        let Some(list) = self.var_args().ok().filter(|_| starts_list || forwards) else { return };
+        let mut unnamed = Vec::new();
+        for group in list.groups.iter().filter(|group| self.dag.legality.has_type(group.saved_as)) {
+            unnamed.extend(
+                group.registers[named.taken(self.dag, group.registers)..]
+                    .iter()
+                    .map(|&register| (group.saved_as, register)),
+            );
+        }
+        let count = self.dag.convention(self.dag.function.frame.convention).vector_count_register;
+        unnamed.extend((forwards && count != PhysReg::NONE).then_some((self.dag.legality.boolean, count)));
+        self.forwarded =
+            unnamed.into_iter().map(|(ty, register)| (self.dag.result(entry, register, ty), register)).collect();
+        if starts_list {
+            self.save_variadic_registers(list, named);
+        }
+    }
+
+    fn save_variadic_registers(&mut self, list: &VarArgs, named: &Assigner) {
+        let (starts, access, incoming) = (group_starts(list), self.dag.stack_access(), self.dag.incoming_area());
         let (kind, adjoins) =
             if list.fields.len() == 1 { (StackKind::SavedArguments, true) } else { (StackKind::Local, false) };
         let taken: Vec<_> = list.groups.iter().map(|group| named.taken(self.dag, group.registers)).collect();
@@ -63,16 +83,11 @@ impl Lowering<'_> {
         let mut next_on_stack = self.dag.offset(incoming, named.stack_bytes);
         let save_area =
             if bytes == 0 { next_on_stack } else { self.dag.stack_object(kind, bytes.into(), access.align) };
-        for (group, saved) in list
-            .groups
-            .iter()
-            .enumerate()
-            .filter(|(_, saved)| self.dag.legality.has_type(saved.saved_as))
-            .collect::<Vec<_>>()
-        {
-            for (index, &register) in saved.registers.iter().enumerate().skip(taken[group]) {
-                let value = self.dag.result(entry, register, saved.saved_as);
-                self.dag.store(value, save_area, (offset_of(group, index) - skipped).into(), access);
+        for (group, saved) in list.groups.iter().enumerate() {
+            for (index, register) in saved.registers.iter().enumerate() {
+                if let Some(&(value, _)) = self.forwarded.iter().find(|(_, own)| own == register) {
+                    self.dag.store(value, save_area, (offset_of(group, index) - skipped).into(), access);
+                }
             }
         }
         if adjoins {

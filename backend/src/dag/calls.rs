@@ -36,6 +36,22 @@ pub struct CallSite<'a> {
     /// What the IR says of the bits above a narrow result.
     pub result_extension: Op,
     pub is_variadic: bool,
+    /// What a `musttail` call hands on of a variadic function's registers.
+    pub forwarded: &'a [(Value, PhysReg)],
+}
+
+impl<'a> CallSite<'a> {
+    pub fn new(callee: Value, convention: u8, arguments: &'a [Argument], results: &'a [Ty]) -> Self {
+        Self {
+            callee,
+            convention,
+            arguments,
+            results,
+            result_extension: op::ANYEXT,
+            is_variadic: false,
+            forwarded: &[],
+        }
+    }
 }
 
 impl Dag {
@@ -186,8 +202,15 @@ impl Dag {
         self.frame_index(object)
     }
 
-    /// Whether the arguments need memory or callee-saved registers, so that the caller's frame must stay.
-    pub fn needs_frame(&self, site: &CallSite<'_>) -> Result<bool> {
+    /// The arguments that the caller put on the stack.
+    pub fn incoming_area(&mut self) -> Value {
+        let (frame, alignment) = (&mut self.function.frame, self.description.target.frame.stack_alignment);
+        let object = *self.incoming.get_or_insert_with(|| frame.add(StackKind::Incoming, 0, alignment));
+        self.frame_index(object)
+    }
+
+    /// Whether the arguments need callee-saved registers, or more memory than `room` bytes of the incoming area.
+    pub fn needs_frame(&self, site: &CallSite<'_>, room: u64) -> Result<bool> {
         let mut assigner = Assigner::new(self.convention(site.convention).arguments);
         let mut has_copy = false;
         for argument in site.arguments {
@@ -195,7 +218,7 @@ impl Dag {
         }
         let (target, saved) = (self.description.target, self.convention(site.convention).callee_saved);
         let is_saved = |&register: &PhysReg| saved.iter().any(|&saved| target.overlap(saved, register));
-        Ok(has_copy || assigner.stack_bytes != 0 || assigner.used.iter().any(is_saved))
+        Ok(has_copy || assigner.stack_bytes > room || assigner.used.iter().any(is_saved))
     }
 
     /// The address of a copy of an argument.
@@ -222,6 +245,9 @@ impl Dag {
             let passing = assigner.argument(self, self.ty(argument.value), argument)?;
             let (value, by_value) = if passing.is_by_reference {
                 (self.copy_of(argument)?, None)
+            } else if op == op::TAIL_CALL && argument.by_value.is_some() {
+                // It may lie where another argument goes.
+                (self.copy_of(argument)?, argument.by_value)
             } else {
                 (argument.value, argument.by_value)
             };
@@ -238,7 +264,9 @@ impl Dag {
             // Only instructions on vectors need more alignment than the stack has.
             let copied = by_value.filter(|_| self.legality.vectors().next().is_some());
             let needed = copied.map_or(own, |(_, align)| align.bytes().min(1 << 31) as u32);
-            let (area, access) = (self.outgoing_area(assigner.stack_bytes, needed), self.stack_access());
+            let area =
+                if op == op::CALL { self.outgoing_area(assigner.stack_bytes, needed) } else { self.incoming_area() };
+            let access = self.stack_access();
             if let Some((bytes, align)) = by_value {
                 let (copy, length) = (self.offset(area, offset), self.constant(self.pointer_type(), bytes.into()));
                 let align = align.min(access.align.at_offset(offset));
@@ -247,7 +275,8 @@ impl Dag {
                 self.store(part, area, offset, access);
             }
         }
-        if site.is_variadic && convention.vector_count_register != PhysReg::NONE {
+        in_registers.extend_from_slice(site.forwarded);
+        if site.is_variadic && site.forwarded.is_empty() && convention.vector_count_register != PhysReg::NONE {
             let group = convention.var_args.as_ref().and_then(|list| list.groups.last());
             let count = group.map_or(0, |group| assigner.taken(self, group.registers));
             in_registers.push((self.constant(self.legality.boolean, count as i64), convention.vector_count_register));
@@ -259,8 +288,13 @@ impl Dag {
 
     /// Makes a call, and gives its results.
     pub fn call(&mut self, site: &CallSite<'_>) -> Result<Parts> {
-        let passings = self.results_in_registers(site.convention, site.results)?;
         let call = self.transfer(op::CALL, site)?;
+        self.results_of(call, site)
+    }
+
+    /// `call` is the call itself, or the entry of the block that it returns to.
+    pub fn results_of(&mut self, call: Value, site: &CallSite<'_>) -> Result<Parts> {
+        let passings = self.results_in_registers(site.convention, site.results)?;
         let mut all: SmallVec<[Parts; 2]> = SmallVec::new();
         for passing in &passings {
             let (part, _) = self.part_type(passing.ty)?;
@@ -292,15 +326,11 @@ impl Dag {
         let results: SmallVec<[_; 1]> =
             if result == Ty::VOID || slot.is_some() { smallvec![] } else { smallvec![result] };
         let callee = self.symbol(Symbol::External(name), false);
-        let site = CallSite {
-            callee,
-            convention,
-            arguments: &arguments,
-            results: &results,
-            result_extension: op::ANYEXT,
-            is_variadic: false,
-        };
-        let returned = self.call(&site)?.first().copied().unwrap_or(Value::NONE);
+        let returned = self
+            .call(&CallSite::new(callee, convention, &arguments, &results))?
+            .first()
+            .copied()
+            .unwrap_or(Value::NONE);
         Ok(slot.map_or(returned, |slot| self.load(result, slot, 0, access)))
     }
 

@@ -270,6 +270,11 @@ impl Dag {
         self.alignment(value) >= bytes || is_ours && (offset as u64).is_multiple_of(bytes)
     }
 
+    /// A leaf with no data, or one of the kinds of thread-local symbol.
+    pub fn special_address(&mut self, op: Op, global: u32) -> Value {
+        self.leaf(op, self.pointer_type(), 0, [global, 0, 0])
+    }
+
     pub fn names_code(&self, symbol: Value) -> bool {
         self[symbol].flags.has(super::Flags::CODE) || matches!(self.symbol_of(symbol).0, Symbol::BlockAddress { .. })
     }

@@ -69,6 +69,7 @@ pub struct Dag {
     wide_words: Vec<u64>,
     externals: Vec<&'static str>,
     leaves: HashTable<Value>,
+    incoming: Option<u32>,
     outgoing: Option<u32>,
     scratch: Option<u32>,
     spare_order: Vec<Value>,
@@ -98,6 +99,7 @@ impl Dag {
             wide_words: Vec::new(),
             externals: Vec::new(),
             leaves: HashTable::new(),
+            incoming: None,
             outgoing: None,
             scratch: None,
             spare_order: Vec::new(),
@@ -110,7 +112,7 @@ impl Dag {
         self.function.clear();
         self.function.features = features;
         (self.optimize, self.is_legalized, self.outgoing) = (optimize, false, None);
-        self.scratch = None;
+        (self.incoming, self.scratch) = (None, None);
         self.nodes.clear();
         self.order.clear();
         self.order_ends.clear();

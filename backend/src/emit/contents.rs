@@ -3,6 +3,7 @@
 use foldhash::HashSet;
 use object::elf;
 
+use super::handlers::Handlers;
 use super::names::Label;
 use super::sections::{Section, SectionId, Sections};
 use super::symbols::{self, Kind, Namespace, complain};
@@ -29,7 +30,7 @@ pub(super) trait Writer<'a> {
     fn define(&mut self, label: Label<'a>);
     /// States that a symbol ends here.
     fn end(&mut self, id: GlobalId);
-    /// A function's jump tables follow its code directly.
+    /// A function's own tables follow its code directly.
     fn code(&mut self, code: &'a FunctionCode);
     fn bytes(&mut self, bytes: &[u8]);
     fn zeros(&mut self, count: u64);
@@ -40,6 +41,8 @@ pub(super) trait Writer<'a> {
 enum Item<'a> {
     Function(&'a FunctionCode),
     JumpTable(&'a FunctionCode, u32),
+    Handlers(GlobalId, &'a Handlers),
+    Pointer(GlobalId),
     Constant(&'a [u8]),
     Variable(GlobalId, &'a Initializer),
     /// A pointer to a constructor or a destructor.
@@ -98,15 +101,21 @@ impl<'a> Contents<'a> {
     }
 
     fn plan_functions(&mut self, retained: &HashSet<GlobalId>) -> Result<()> {
-        let (mut constants, mut seen) = (Vec::new(), HashSet::default());
+        let (mut constants, mut seen, mut pointers) = (Vec::new(), HashSet::default(), Vec::new());
         for code in self.functions {
             let symbol = &self.emitter.module[code.id];
             let section = self.sections.for_function(symbol, retained.contains(&code.id))?;
             self.homes[code.id.index()] = Some(section);
             self.place(Item::Function(code), section, code.alignment, code.bytes.len() as u64);
             for (index, table) in (0..).zip(&code.jump_tables) {
-                let section = self.sections.for_jump_tables(symbol)?;
+                let section = self.sections.for_tables(".rodata", symbol)?;
                 self.place(Item::JumpTable(code, index), section, 4, 4 * table.len() as u64);
+            }
+            if let Some(handlers) = &code.handlers {
+                let section = self.sections.for_tables(".gcc_except_table", symbol)?;
+                self.place(Item::Handlers(code.id, handlers), section, 4, handlers.most_bytes());
+                let types = handlers.exceptions.types.iter().flatten().map(|&id| GlobalId::from_u32(id));
+                pointers.extend(types.chain([handlers.personality]));
             }
             for (_, reference) in &code.references {
                 match Label::of(reference.symbol, code.id, &code.constants) {
@@ -114,6 +123,13 @@ impl<'a> Contents<'a> {
                     label => self.namespace.note_use(label)?,
                 }
             }
+        }
+        pointers.sort_unstable();
+        pointers.dedup();
+        for id in pointers {
+            let (section, size) = (self.sections.for_pointers(), self.emitter.target.pointer_bytes.into());
+            self.place(Item::Pointer(id), section, size, size);
+            self.namespace.note_use(Label::Global(id))?;
         }
         constants.sort_by_key(|bytes| bytes.len());
         for bytes in constants {
@@ -253,7 +269,13 @@ impl<'a> Contents<'a> {
                     }
                     writer.end(id);
                 }
-                Item::Structor(id) => {
+                Item::Handlers(id, handlers) => {
+                    handlers.write(writer, id, self.relocation(id, Label::Handlers(id), 4, RelocationBase::Field)?);
+                }
+                Item::Structor(id) | Item::Pointer(id) => {
+                    if let Item::Pointer(_) = item {
+                        writer.define(Label::Pointer(id));
+                    }
                     let target = Label::Global(id);
                     let relocation = Some(self.relocation(id, target, size as u8, RelocationBase::Absolute)?);
                     writer.datum(Datum { size: size as u8, target, minus: None, addend: 0, relocation });

@@ -162,7 +162,7 @@ impl<'c, 'a> Layout<'c, 'a> {
     fn add_unwind_table(&mut self) -> Result<()> {
         let emitter = self.contents.emitter;
         let table = unwind::table(emitter.target, self.contents.functions)?;
-        if !table.functions.is_empty() {
+        if !table.references.is_empty() {
             let header = SectionHeader {
                 sh_type: elf::SectionType(emitter.target.syntax.unwind_section_type),
                 sh_flags: elf::SHF_ALLOC,
@@ -174,8 +174,12 @@ impl<'c, 'a> Layout<'c, 'a> {
                 .sections
                 .push(ElfSection { bytes: table.bytes.into_vec(), ..ElfSection::new(b".eh_frame", header) });
             let relocation = unwind::relocation(emitter);
-            for (offset, function) in table.functions {
-                let anchor = self.anchor_within(function, 0, 0);
+            for (offset, label) in table.references {
+                let anchor = if let Label::Global(function) = label {
+                    self.anchor_within(function, 0, 0)
+                } else {
+                    self.anchor(label)
+                };
                 self.relocate(offset, anchor, 0, relocation);
             }
         }

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::assembler::{place_of, reference};
+use super::handlers::{self, Handlers};
 use super::names::{Label, write_number};
 use super::{Assembler, Emitter, Format, Printer, unwind};
 use crate::error::{Error, Result};
@@ -24,9 +25,10 @@ pub struct FunctionCode {
     pub(super) unwind_steps: Option<Vec<(u32, UnwindStep)>>,
     pub(super) constants: Vec<SmallVec<[u8; 16]>>,
     pub(super) jump_tables: Vec<Vec<u32>>,
-    /// The offset of each block and label, if there are jump tables or absolute jumps.
+    /// The offset of each block and label, if any table or absolute jump needs them.
     pub(super) block_offsets: Vec<u32>,
     pub(super) block_addresses: Vec<(BlockAddressId, u32)>,
+    pub(super) handlers: Option<Box<Handlers>>,
 }
 
 impl Emitter<'_> {
@@ -34,21 +36,24 @@ impl Emitter<'_> {
     pub fn function(&self, assembler: &mut Assembler, id: GlobalId, function: &mut Function) -> Result<FunctionCode> {
         let (target, symbol) = (self.target, &self.module[id]);
         let source = symbol.function().ok_or_else(|| Error::new("internal error: code for a variable"))?;
+        let personality = source.personality.filter(|_| !function.exceptions.call_sites.is_empty());
+        let handlers = personality.map(|personality| take_handlers(function, personality));
         assembler.assemble(target, function).map_err(|error| error.or_at(symbol.offset))?;
 
         let flags = source.attrs.flags;
-        let unwinds = (flags.contains(FunctionFlags::UWTABLE) || !flags.contains(FunctionFlags::NOUNWIND))
-            && unwind::relocation(self).is_some();
+        let unwinds =
+            (handlers.is_some() || flags.contains(FunctionFlags::UWTABLE) || !flags.contains(FunctionFlags::NOUNWIND))
+                && unwind::relocation(self).is_some();
         let addressed = addressed_blocks(source, function)?;
         let (bytes, unwind_steps) = match self.options.format {
             Format::Assembly => {
                 self.expand_long_branches(function);
-                (self.print(assembler, id, function, &addressed, unwinds), None)
+                (self.print(assembler, id, function, &addressed, unwinds, handlers.as_deref()), None)
             }
             Format::Object => (assembler.code.bytes.clone(), unwinds.then(|| assembler.unwind_steps().collect())),
         };
         let mut references = Vec::with_capacity(function.symbols.len());
-        let mut lists_places = !function.jump_tables.is_empty();
+        let mut lists_places = !function.jump_tables.is_empty() || handlers.is_some();
         for fixup in &assembler.code.fixups {
             if let Some(place) = place_of(function, fixup.operand) {
                 let relocation = reference(target, fixup)?.1;
@@ -71,6 +76,7 @@ impl Emitter<'_> {
             alignment: self.alignment(symbol, flags, function),
             bytes,
             references,
+            handlers,
             unwind_steps,
             constants: std::mem::take(&mut function.constants),
             jump_tables: function.jump_tables.drain(..).map(|table| table.entries).collect(),
@@ -113,19 +119,31 @@ impl Emitter<'_> {
         function: &Function,
         addressed: &[(BlockAddressId, u32)],
         unwinds: bool,
+        handlers: Option<&Handlers>,
     ) -> Vec<u8> {
         let Assembler { code, text, is_destination, .. } = assembler;
         is_destination.clear();
         is_destination.resize(function.blocks.len() + function.label_count as usize, false);
         let by_branch = code.fixups.iter().filter_map(|fixup| place_of(function, fixup.operand));
         let by_table = function.jump_tables.iter().flat_map(|table| table.entries.iter().copied());
-        by_branch.chain(by_table).for_each(|place| is_destination[place as usize] = true);
+        let by_handlers =
+            handlers.iter().flat_map(|it| it.exceptions.call_sites.iter().flat_map(|site| [0, site.landing]));
+        by_branch.chain(by_table).chain(by_handlers).for_each(|place| is_destination[place as usize] = true);
 
         text.clear();
         let mut printer = Printer { target: self.target, names: &self.names, id, function, operands: &[], out: text };
         let directives = self.target.object.directives.iter().filter(|(test, ..)| test.passes(function.features));
         directives.clone().for_each(|(_, before, _)| printer.text(before));
         printer.text(if unwinds { "\t.cfi_startproc\n" } else { "" });
+        if let Some(handlers) = handlers {
+            let personality = ("\t.cfi_personality ", handlers::INDIRECT, Label::Pointer(handlers.personality));
+            for (directive, encoding, label) in [personality, ("\t.cfi_lsda ", handlers::RELATIVE, Label::Handlers(id))]
+            {
+                printer.text(&format!("{directive}{}, ", encoding.0));
+                self.names.write(printer.out, label);
+                printer.text("\n");
+            }
+        }
         let mut addressed = addressed.iter().peekable();
         for (index, block) in (0..).zip(&function.blocks) {
             if block.is_aligned {
@@ -157,6 +175,21 @@ impl Emitter<'_> {
         directives.rev().for_each(|(.., after)| printer.text(after));
         text.clone()
     }
+}
+
+/// Also puts a label at the end of the code.
+fn take_handlers(function: &mut Function, personality: GlobalId) -> Box<Handlers> {
+    let (first_label, label) = (function.blocks.len() as u32, function.label_count);
+    let end = function.new_inst(Opcode::LABEL, &[Operand::Label(label)], 0);
+    function.code.push(end);
+    function.blocks[first_label as usize - 1].code.end += 1;
+    function.label_count += 1;
+    Box::new(Handlers {
+        personality,
+        exceptions: std::mem::take(&mut function.exceptions),
+        first_label,
+        end: first_label + label,
+    })
 }
 
 /// Each address that is taken, with its block, in the order of the blocks. Nothing jumps to a block that was removed,

@@ -22,6 +22,7 @@ mod elf;
 mod elf_file;
 mod encoder;
 mod function;
+mod handlers;
 mod names;
 mod printer;
 mod sections;
@@ -77,13 +78,7 @@ impl<'a> Emitter<'a> {
         if !module.asm.trim_ascii().is_empty() {
             return Err(Error::new("module-level assembly (`module asm`) is not supported"));
         }
-        Ok(Self {
-            target,
-            module,
-            options,
-            names: Names::new(module, target.syntax.register_prefix),
-            features: Features(0),
-        })
+        Ok(Self { target, module, options, names: Names::new(module, &target.syntax), features: Features(0) })
     }
 
     /// The whole output, given the code of every function that the module defines.

@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 
 use crate::ir::{GlobalId, Linkage, Module};
 use crate::mir::Symbol;
+use crate::target::Syntax;
 
 /// Something with an address.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -28,6 +29,10 @@ pub(super) enum Label<'a> {
     },
     /// By its `BlockAddressId`.
     BlockAddress(u32),
+    /// The table of a function's landing pads.
+    Handlers(GlobalId),
+    /// A pointer to the global, which read-only tables reach it through.
+    Pointer(GlobalId),
 }
 
 impl<'a> Label<'a> {
@@ -47,7 +52,7 @@ impl<'a> Label<'a> {
 pub(super) struct Names<'a> {
     module: &'a Module<'a>,
     prefix: Vec<u8>,
-    register_prefix: &'static [u8],
+    syntax: &'a Syntax,
 }
 
 fn is_plain(byte: &u8) -> bool {
@@ -60,18 +65,18 @@ pub(super) fn can_be_quoted(name: &[u8]) -> bool {
 }
 
 impl<'a> Names<'a> {
-    pub fn new(module: &'a Module<'a>, register_prefix: &'static str) -> Self {
+    pub fn new(module: &'a Module<'a>, syntax: &'a Syntax) -> Self {
         let reserved = module.symbols.iter().filter_map(|symbol| symbol.name.strip_prefix(b".L"));
         let underscores = reserved.map(|rest| rest.iter().take_while(|&&byte| byte == b'_').count() + 1).max();
         let prefix = [&b".L"[..], &b"_".repeat(underscores.unwrap_or(0))].concat();
-        Self { module, prefix, register_prefix: register_prefix.as_bytes() }
+        Self { module, prefix, syntax }
     }
 
     /// Whether an assembler takes this for a symbol's name. Quotes don't stop it from seeing a register or `.`.
     pub fn can_spell(&self, name: &[u8]) -> bool {
         can_be_quoted(name)
             && name != b"."
-            && (self.register_prefix.is_empty() || !name.starts_with(self.register_prefix))
+            && (self.syntax.register_prefix.is_empty() || !name.starts_with(self.syntax.register_prefix.as_bytes()))
     }
 
     pub fn write(&self, out: &mut Vec<u8>, label: Label) {
@@ -91,6 +96,13 @@ impl<'a> Names<'a> {
                     }
                     Linkage::Private => made_up(id.as_u32(), "_private", None),
                     Linkage::Internal if !self.can_spell(name) => made_up(id.as_u32(), "_private", None),
+                    // In some places an assembler takes no quotes, and C++ and Rust make such names.
+                    _ if self.syntax.dollar_in_names
+                        && name[0] == b'_'
+                        && name.iter().all(|byte| is_plain(byte) || *byte == b'$') =>
+                    {
+                        out.extend_from_slice(name)
+                    }
                     _ => write_symbol(out, name),
                 }
             }
@@ -101,6 +113,8 @@ impl<'a> Names<'a> {
             }
             Label::JumpTable { function, index } => made_up(function.as_u32(), "_table", Some(index)),
             Label::Place { function, index } => made_up(function.as_u32(), "_", Some(index)),
+            Label::Handlers(id) => made_up(id.as_u32(), "_handlers", None),
+            Label::Pointer(id) => made_up(id.as_u32(), "_pointer", None),
             Label::BlockAddress(id) => made_up(id, "_address", None),
         }
     }

@@ -151,8 +151,12 @@ impl<'a> Sections<'a> {
     }
 
     /// Tables are discarded with their function.
-    pub fn for_jump_tables(&mut self, symbol: &Symbol) -> Result<SectionId> {
-        Ok(self.add(self.of_kind(".rodata", symbol, self.emitter.options.function_sections)?))
+    pub fn for_tables(&mut self, base: &str, symbol: &Symbol) -> Result<SectionId> {
+        Ok(self.add(self.of_kind(base, symbol, self.emitter.options.function_sections)?))
+    }
+
+    pub fn for_pointers(&mut self) -> SectionId {
+        self.add(Section::named(b".data.rel.ro", None))
     }
 
     pub fn for_constant(&mut self, size: u64) -> SectionId {

@@ -6,10 +6,10 @@ use gimli::write::{
 };
 use gimli::{Encoding, RunTimeEndian};
 
-use super::names::write_number;
+use super::handlers::{INDIRECT, RELATIVE};
+use super::names::{Label, write_number};
 use super::{Emitter, FunctionCode};
 use crate::error::{Error, Result};
-use crate::ir::GlobalId;
 use crate::mir::UnwindStep;
 use crate::target::{PhysReg, RelocationBase, RelocationId, Target};
 
@@ -37,8 +37,9 @@ pub(super) fn print(out: &mut Vec<u8>, target: &Target, step: UnwindStep) {
 
 pub(super) struct Table {
     pub bytes: EndianVec<RunTimeEndian>,
-    /// Where the table holds the distance to a function.
-    pub functions: Vec<(u64, GlobalId)>,
+    /// Where the table holds the distance to a label. A function's own stands for the start of its code.
+    pub references: Vec<(u64, Label<'static>)>,
+    labels: Vec<Label<'static>>,
 }
 
 impl RelocateWriter for Table {
@@ -54,7 +55,7 @@ impl RelocateWriter for Table {
 
     fn relocate(&mut self, relocation: Relocation) {
         if let RelocationTarget::Symbol(id) = relocation.target {
-            self.functions.push((relocation.offset as u64, GlobalId::from_u32(id as u32)));
+            self.references.push((relocation.offset as u64, self.labels[id]));
         }
     }
 }
@@ -66,17 +67,30 @@ pub(super) fn table(target: &Target, functions: &[FunctionCode]) -> Result<Table
     let encoding = Encoding { address_size: target.pointer_bytes, format: gimli::Format::Dwarf32, version: 1 };
     let mut common =
         CommonInformationEntry::new(encoding, 1, -(target.pointer_bytes as i8), number(frame.return_address));
-    common.fde_address_encoding = gimli::DW_EH_PE_pcrel | gimli::DW_EH_PE_sdata4;
+    common.fde_address_encoding = RELATIVE;
     common.add_instruction(CallFrameInstruction::Cfa(number(frame.stack_pointer), pushed));
     if pushed > 0 {
         common.add_instruction(CallFrameInstruction::Offset(number(frame.return_address), -pushed));
     }
     let mut frames = FrameTable::default();
-    let common = frames.add_cie(common);
+    let (plain, mut labels, mut with_personality) =
+        (frames.add_cie(common.clone()), Vec::new(), foldhash::HashMap::default());
+    let mut address = |label| {
+        labels.push(label);
+        Address::Symbol { symbol: labels.len() - 1, addend: 0 }
+    };
     for code in functions {
         let Some(steps) = &code.unwind_steps else { continue };
-        let start = Address::Symbol { symbol: code.id.index(), addend: 0 };
-        let mut entry = FrameDescriptionEntry::new(start, code.bytes.len() as u32);
+        let mut entry = FrameDescriptionEntry::new(address(Label::Global(code.id)), code.bytes.len() as u32);
+        let common = code.handlers.as_ref().map_or(plain, |handlers| {
+            entry.lsda = Some(address(Label::Handlers(code.id)));
+            *with_personality.entry(handlers.personality).or_insert_with(|| {
+                let mut common = common.clone();
+                common.personality = Some((INDIRECT, address(Label::Pointer(handlers.personality))));
+                common.lsda_encoding = Some(RELATIVE);
+                frames.add_cie(common)
+            })
+        });
         for &(offset, step) in steps {
             let instruction = match step {
                 UnwindStep::FrameAddress(register, offset) => CallFrameInstruction::Cfa(number(register), offset),
@@ -89,7 +103,7 @@ pub(super) fn table(target: &Target, functions: &[FunctionCode]) -> Result<Table
         frames.add_fde(common, entry);
     }
     let endian = if target.big_endian { RunTimeEndian::Big } else { RunTimeEndian::Little };
-    let mut section = EhFrame(Table { bytes: EndianVec::new(endian), functions: Vec::new() });
+    let mut section = EhFrame(Table { bytes: EndianVec::new(endian), references: Vec::new(), labels });
     frames
         .write_eh_frame(&mut section)
         .map_err(|error| Error::new(format!("can't write the unwind table: {error}")))?;

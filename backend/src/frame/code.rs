@@ -50,6 +50,13 @@ impl<'a> Writer<'a> {
         if plan.copies_stack_pointer {
             self.offset(info.stack_pointer_copy, info.stack_pointer, 0);
         }
+        let reach = plan.adjustment as u64 + u64::from(plan.realignment.unwrap_or(0));
+        // Up to half a page may stay untouched, here and in a callee.
+        let interval = u64::from(self.function.frame.probe_interval);
+        if interval != 0 && reach > interval / 2 {
+            let bottom = self.function.immediate(-((reach - interval / 2).next_multiple_of(interval) as i64));
+            self.write(info.probe, &[bottom]);
+        }
         if plan.adjustment != 0 {
             self.move_stack_pointer(-plan.adjustment, &[]);
             if plan.frame_pointer_depth.is_none() {
@@ -173,7 +180,10 @@ impl<'a> Writer<'a> {
     /// A register to push or pop in place of a longer addition, if the adjustment is one pointer.
     fn scratch_register(&self, inputs: &[PhysReg]) -> Option<Operand> {
         let target = self.target;
-        if self.plan.adjustment != i32::from(target.pointer_bytes) || target.frame.push.len() != 1 {
+        if self.plan.adjustment != i32::from(target.pointer_bytes)
+            || !self.convention().also_saved.is_empty()
+            || target.frame.push.len() != 1
+        {
             return None;
         }
         let kept = || self.convention().callee_saved.iter().chain(inputs).chain([&target.frame.return_address]);

@@ -43,8 +43,7 @@ impl FrameBuilder {
         let mut is_in_range = plan.resolve_all_slots(target, function)?;
         let convention = &target.conventions[usize::from(function.frame.convention)];
         if !plan.is_empty() || !convention.leave.is_empty() {
-            is_in_range &=
-                self.add_prologue_and_epilogues(target, function, optimize && convention.leave.is_empty())?;
+            is_in_range &= self.add_prologue_and_epilogues(target, function, optimize && convention.is_plain())?;
         }
         if is_in_range { Ok(()) } else { widen::run(target, function, &mut self.flags, &mut self.spare) }
     }

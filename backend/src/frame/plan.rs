@@ -43,6 +43,7 @@ pub struct Plan {
     slot_users: Vec<Inst>,
     /// For each register unit.
     is_written: Vec<bool>,
+    also_saved: Vec<PhysReg>,
     locals: Vec<u32>,
 }
 
@@ -72,6 +73,8 @@ impl Plan {
             |register| target.register(register).units.iter().for_each(|&it| is_written[usize::from(it)] = true);
         function.reserved_registers(target).for_each(&mut mark);
         let own = function.frame.convention;
+        self.also_saved.clear();
+        self.also_saved.extend(target.conventions[usize::from(own)].also_saved);
         for &inst in &function.code {
             let leaves = target.instruction(inst.opcode).has(Properties::RETURN);
             let mut has_slot = false;
@@ -90,8 +93,12 @@ impl Plan {
                         self.mentions[slot as usize] += 1;
                         has_slot = true;
                     }
+                    Operand::Register { phys, .. } if leaves => self.also_saved.retain(|&saved| saved != phys),
                     Operand::Clobbers(callee) if callee != own && !leaves => {
                         let [ours, theirs] = [own, callee].map(|it| target.conventions[usize::from(it)].callee_saved);
+                        if function.reserved_registers(target).any(|register| !theirs.contains(&register)) {
+                            return Err(Error::at(inst.source, "this call overwrites a register that the frame needs"));
+                        }
                         ours.iter().copied().filter(|register| !theirs.contains(register)).for_each(&mut mark);
                     }
                     _ => {}
@@ -127,6 +134,7 @@ impl Plan {
                 && !special.contains(&(true, register))
         };
         let changed = target.conventions[usize::from(frame.convention)].callee_saved.iter().copied().filter(is_changed);
+        let changed = changed.chain(self.also_saved.iter().copied());
         let mut depth = info.return_address_bytes as i32;
         for register in
             special.into_iter().filter_map(|(is_saved, register)| is_saved.then_some(register)).chain(changed)
@@ -183,7 +191,9 @@ impl Plan {
 
         self.addresses.clear();
         self.addresses.resize(frame.objects.len(), (info.stack_pointer, 0));
-        let (mut depth, mut height) = (saves_depth, outgoing);
+        let guard_bytes = of_kind(StackKind::Guard).next().map_or(0, |guard| guard.bytes);
+        let guard_depth = (saves_depth + guard_bytes).next_multiple_of(guard_bytes.clamp(1, stack_alignment));
+        let (mut depth, mut height) = (guard_depth, outgoing);
         let base = if frame.has_base_pointer(target) { info.base_pointer } else { info.stack_pointer };
         for &slot in &self.locals {
             let StackObject { bytes, alignment, .. } = frame.objects[slot as usize];
@@ -232,6 +242,8 @@ impl Plan {
         for (address, object) in self.addresses.iter_mut().zip(&frame.objects) {
             match object.kind {
                 StackKind::Incoming => *address = (base, base_depth.into()),
+                StackKind::FrameRecord => *address = (info.frame_pointer, 0),
+                StackKind::Guard => *address = (base, i64::from(base_depth) - guard_depth as i64),
                 StackKind::SavedArguments => *address = (base, i64::from(base_depth) - object.bytes as i64),
                 _ => {}
             }

@@ -6,7 +6,7 @@
 use super::Exit;
 use super::lower::expand;
 use super::order::{Order, UNPLACED};
-use crate::mir::{Block, Function, Holes, Inst, Operand};
+use crate::mir::{Block, CallSite, Function, Holes, Inst, Operand};
 use crate::target::{Features, Opcode, Properties, Target};
 
 /// How many instructions a copied tail may have, by how it ends.
@@ -39,7 +39,9 @@ impl Writer {
             let mut site = Site { target, function, order, next: position as u32 + 1, code, source: 0 };
             let mut last = block;
             let copied = match Exit::of(target, site.function, block) {
-                Exit::Jump(to) if copies_tails => site.tail_length(block, to),
+                Exit::Jump(to) if copies_tails && site.function.blocks[block as usize].action.is_none() => {
+                    site.tail_length(block, to)
+                }
                 _ => 0,
             };
             for _ in 0..copied {
@@ -132,7 +134,10 @@ impl Site<'_> {
 
     fn write_block(&mut self, block: u32) {
         let exit = Exit::of(self.target, self.function, block);
-        self.write_body(block, matches!(exit, Exit::Conditional | Exit::Indirect).into());
+        match self.function.blocks[block as usize].action {
+            Some(action) => self.write_invoke(block, action),
+            None => self.write_body(block, matches!(exit, Exit::Conditional | Exit::Indirect).into()),
+        }
         match exit {
             Exit::Stop => {}
             Exit::Jump(to) => self.write_jump(to),
@@ -147,6 +152,16 @@ impl Site<'_> {
                 self.write_jump(edges[usize::from(!is_inverted)].to);
             }
         }
+    }
+
+    fn write_invoke(&mut self, block: u32, action: u32) {
+        let (label, landing) = (self.function.label_count, self.position(self.function.successors(block)[1].to));
+        self.function.label_count += 2;
+        self.function.exceptions.call_sites.push(CallSite { label, landing, action });
+        self.write_body(block, 1);
+        self.write(Opcode::LABEL, &[Operand::Label(label)]);
+        expand(self.target, self.function, self.branch(block), self.code);
+        self.write(Opcode::LABEL, &[Operand::Label(label + 1)]);
     }
 
     fn branch(&self, block: u32) -> Inst {

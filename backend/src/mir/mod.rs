@@ -10,10 +10,12 @@
 //! The condition flags are not an operand. They may be live between any two instructions, also across an edge to a
 //! block with one predecessor, so copies, spills, reloads and rematerialised instructions never write them.
 
+mod exceptions;
 mod flags;
 mod operand;
 mod print;
 
+pub use exceptions::{CallSite, Exceptions};
 pub use flags::{FlagLiveness, FlagsRead};
 pub use operand::*;
 
@@ -50,6 +52,9 @@ pub struct Block {
     /// The IR's key for the block whose address this one has. An indirect branch reaches such a block by an edge that
     /// can't be split, and is then its only predecessor.
     pub address: Option<u32>,
+    /// The action, if it ends in a call that returns to successor 0 and unwinds to successor 1. Each of those has no
+    /// other predecessor, and starts with an `ENTRY` that defines what arrives in registers.
+    pub action: Option<u32>,
     /// Whether layout wants it at a multiple of the target's loop alignment.
     pub is_aligned: bool,
     /// Whether the prologue has run when it starts.
@@ -87,6 +92,10 @@ pub enum StackKind {
     Outgoing,
     /// The argument registers of a variadic function, which end where the incoming arguments start.
     SavedArguments,
+    /// The stack protector's value, which lies above all locals.
+    Guard,
+    /// Where the frame pointer points.
+    FrameRecord,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -99,6 +108,8 @@ pub struct Frame {
     pub keeps_frame_pointer: bool,
     pub keeps_frame_pointer_if_calling: bool,
     pub forbids_red_zone: bool,
+    /// If it is not 0, the stack is touched at least this often as it grows.
+    pub probe_interval: u32,
     /// Whether a call may return twice, so that no two values may share a slot.
     pub calls_returns_twice: bool,
     /// The function's own calling convention.
@@ -109,6 +120,12 @@ impl Frame {
     pub fn add(&mut self, kind: StackKind, bytes: u64, alignment: u32) -> u32 {
         self.objects.push(StackObject { bytes, alignment, kind });
         self.objects.len() as u32 - 1
+    }
+
+    /// `policy` is the value of the attribute `frame-pointer`.
+    pub fn keep_frame_pointer(&mut self, policy: &str) {
+        self.keeps_frame_pointer |= policy == "all";
+        self.keeps_frame_pointer_if_calling = policy.starts_with("non-leaf") || policy == "reserved";
     }
 
     /// Whether the stack pointer must be rounded down for an object. A spill slot makes do without.
@@ -163,6 +180,7 @@ pub struct Function {
     pub frame: Frame,
     pub unwind_steps: Vec<UnwindStep>,
     pub label_count: u32,
+    pub exceptions: Exceptions,
     /// The sources of the volatile and atomic accesses, in order.
     pub volatile_sources: Vec<u32>,
 }
@@ -182,6 +200,7 @@ impl Function {
         self.frame = Frame { objects: std::mem::take(&mut self.frame.objects), ..Frame::default() };
         self.unwind_steps.clear();
         self.label_count = 0;
+        self.exceptions = Exceptions::default();
         self.volatile_sources.clear();
     }
 

@@ -213,7 +213,8 @@ impl Liveness {
             self.block_starts.push(self.point_count());
             self.steps.push(Step { block, inst: NONE });
             self.steps.extend((info.code.start + phi_count..info.code.end).map(|inst| Step { block, inst }));
-            if !code.last().is_some_and(|last| target.instruction(last.opcode).has(ENDS_BLOCK)) {
+            if info.action.is_none() && !code.last().is_some_and(|last| target.instruction(last.opcode).has(ENDS_BLOCK))
+            {
                 self.steps.push(Step { block, inst: NONE });
             }
         }
@@ -270,7 +271,10 @@ impl Liveness {
                     let mut home = Segment { start: if role == Role::Def { late } else { early }, end: late + 1 };
                     let value = &mut self.values[virt.index()];
                     if phys != PhysReg::NONE {
-                        self.fixed.take(registers.units(phys), home);
+                        // What arrives in a block is there from its start.
+                        let start =
+                            if inst.opcode == Opcode::ENTRY { self.block_starts[block as usize] } else { home.start };
+                        self.fixed.take(registers.units(phys), Segment { start, ..home });
                         home.start = home.end;
                     }
                     if value.origin != Origin::Undefined {

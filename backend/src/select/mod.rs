@@ -53,6 +53,7 @@ pub struct Selector {
     placed: Vec<(u32, Inst)>,
     /// The outputs of the call or entry that comes next.
     results: Vec<Operand>,
+    /// Phis and entries, which come first in their blocks.
     phis: Vec<(u32, Inst)>,
     hoisted: Vec<Hoisted>,
     first_hoisted: Vec<u32>,
@@ -70,10 +71,9 @@ impl Selector {
         for block in (0..dag.block_count()).rev() {
             self.unvisited = dag.order_range(block);
             // What is hoisted goes between the block's branch and all else.
-            if let Some(&last) = dag.order[self.unvisited.clone()]
-                .last()
-                .filter(|&&last| dag.op(last) == op::BRCOND || dag.op(last) == op::BRIND)
-            {
+            if let Some(&last) = dag.order[self.unvisited.clone()].last().filter(|&&last| {
+                matches!(dag.op(last), op::BRCOND | op::BRIND) || dag.function.blocks[block as usize].action.is_some()
+            }) {
                 self.unvisited.end -= 1;
                 self.visit(dag, last)?;
             }
@@ -147,7 +147,7 @@ impl Selector {
                 });
             }
             op::ENTRY => {
-                self.group.push(dag.function.new_inst(Opcode::ENTRY, &self.results, dag.source));
+                self.phis.push((node.block, dag.function.new_inst(Opcode::ENTRY, &self.results, dag.source)));
                 self.results.clear();
             }
             op::FREEZE | op::ASSERT_ZEXT | op::ASSERT_SEXT if !dag.legality.has(node.op, node.ty) => {

@@ -14,6 +14,8 @@ pub struct CallingConv {
     pub results: &'static [Assignment],
     /// What a call leaves intact; it overwrites every other register.
     pub callee_saved: &'static [PhysReg],
+    /// What a function saves besides, unless it returns a value there. No call counts on it.
+    pub also_saved: &'static [PhysReg],
     /// Whether a function hands back the pointer to its `sret` argument.
     pub returns_struct_pointer: bool,
     /// Receives the number of registers of the last [`VarArgs::groups`] entry that a variadic call uses.
@@ -26,6 +28,13 @@ pub struct CallingConv {
     /// For an interrupt handler: what comes before the prologue, and what takes the place of the return.
     pub enter: Template,
     pub leave: Template,
+}
+
+impl CallingConv {
+    /// Whether a function that changes no callee-saved register may leave without an epilogue.
+    pub fn is_plain(&self) -> bool {
+        self.leave.is_empty() && self.also_saved.is_empty()
+    }
 }
 
 /// The first assignment that applies to a value and has room for it decides where it goes.

@@ -80,6 +80,7 @@ pub enum RelocationBase {
 pub struct Syntax {
     pub comment: &'static str,
     pub register_prefix: &'static str,
+    pub dollar_in_names: bool,
     /// Fillers for code alignment; entry `n` is `n + 1` bytes long, or empty.
     pub nops: &'static [&'static [u8]],
     /// The ELF section type of `.eh_frame`.

@@ -38,6 +38,10 @@ pub struct FrameInfo {
     pub and_immediate: Template,
     /// Holes: destination, source, immediate.
     pub offset_register: Template,
+    /// Hole: a negative number of bytes. Reads each page down to there. May write the flags.
+    pub probe: Template,
+    /// Where a landing pad finds the exception and its selector.
+    pub exception_registers: &'static [PhysReg],
     /// The unconditional branch; its one operand is the destination.
     pub jump: Opcode,
 }

@@ -15,7 +15,7 @@ impl Opcode {
     pub const COPY: Self = Self(1);
     /// Defines a value of which nothing is known.
     pub const IMPLICIT_DEF: Self = Self(2);
-    /// Opens the entry block, and defines the arguments in their fixed registers.
+    /// Opens a block, and defines what arrives in fixed registers: arguments, or what an `invoke` leaves.
     pub const ENTRY: Self = Self(3);
     /// Register, stack slot.
     pub const SPILL: Self = Self(4);

@@ -76,6 +76,7 @@ pub fn target(
         object: ObjectInfo::default(),
         syntax: Syntax {
             comment: "#",
+            dollar_in_names: false,
             register_prefix: "",
             nops: &[],
             unwind_section_type: 0,

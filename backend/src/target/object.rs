@@ -14,6 +14,8 @@ pub struct ObjectInfo {
     /// Where no loader does it: the routines that copy data, clear it, and run `.ctors` and `.dtors`.
     pub startup: &'static [&'static str],
     pub address_spaces: &'static [AddressSpace],
+    /// Each with its sign.
+    pub refused_features: &'static [&'static str],
 }
 
 /// Neighbours with one tag add their texts together.

@@ -17,6 +17,7 @@ impl<'a> Machine<'a> {
         };
         let (arguments, results) = (assignments("Arguments")?, assignments("Results")?);
         let callee_saved = self.registers.list_field(record, "CalleeSaved")?;
+        let also_saved = self.registers.list_field(record, "AlsoSaved")?;
         let flags = flags(record, &["ReturnsStructPointer", "ExtendsResults", "PacksAggregates"])?;
         let (attribute, features) = (record.text("Attribute")?, self.features.test(record)?);
         let [enter, leave] = ["Enter", "Leave"].map(|field| self.template(&record.dags(field)?, &Vec::new()));
@@ -27,7 +28,7 @@ impl<'a> Machine<'a> {
         Ok(quote! {
             CallingConv {
                 names: &[#(#names),*], arguments: &[#(#arguments),*], results: &[#(#results),*],
-                callee_saved: #callee_saved, #flags, attribute: #attribute,
+                callee_saved: #callee_saved, also_saved: #also_saved, #flags, attribute: #attribute,
                 features: #features, enter: #enter, leave: #leave,
                 vector_count_register: #vector_count_register, var_args: #var_args,
             }

@@ -88,7 +88,7 @@ impl<'a> Machine<'a> {
             return fail("no register class holds pointers", record.place("PointerType"), "this type needs one");
         };
         let (big_endian, comment) = (record.flag("BigEndian")?, record.text("CommentString")?);
-        let register_prefix = record.text("RegisterPrefix")?;
+        let (register_prefix, dollar) = (record.text("RegisterPrefix")?, record.flag("DollarInNames")?);
         let nops = record.list("Nops", |nop| {
             let bytes = nop.as_list()?.into_iter().map(|byte| u8::try_from(byte.as_int()?).ok().map(number));
             bytes.collect::<Option<Vec<_>>>().map(|bytes| quote!(&[#(#bytes),*]))
@@ -102,7 +102,7 @@ impl<'a> Machine<'a> {
             big_endian: #big_endian, pointer_class: ClassId(#pointer_class),
             syntax: Syntax {
                 comment: #comment, register_prefix: #register_prefix, nops: &[#(#nops),*], unwind_section_type: #unwind,
-                function_alignment: #functions, loop_alignment: #loops,
+                function_alignment: #functions, loop_alignment: #loops, dollar_in_names: #dollar,
             }
         })
     }
@@ -199,6 +199,7 @@ impl<'a> Machine<'a> {
             ("Pop", &["reg"]),
             ("ReadStackPointer", &["dst", "src"]),
             ("WriteStackPointer", &["dst", "src"]),
+            ("Probe", &["imm"]),
             ("AddImmediate", &["reg", "imm"]),
             ("AndImmediate", &["reg", "imm"]),
             ("OffsetRegister", &["dst", "src", "imm"]),
@@ -213,6 +214,7 @@ impl<'a> Machine<'a> {
         }
         let push_class = record.def("PushClass").ok().map(|class| self.registers.class_numbers.number(class));
         let push_class = number(push_class.or(self.registers.class_of(model.types.pointer)).unwrap_or(0));
+        fields.push(("ExceptionRegisters", self.registers.list_field(record, "ExceptionRegisters")?));
         fields.push(("PushClass", quote!(ClassId(#push_class))));
         fields.push(("FramePointerAtTop", record.flag("FramePointerAtTop")?.into_token_stream()));
         fields.push(("Jump", self.instructions.path(self.instructions.numbers.number(record.def("Jump")?))));

@@ -51,10 +51,11 @@ impl<'a> Machine<'a> {
         })?;
         let (vendor, startup) =
             (target.text("AttributeVendor")?, target.list("StartupRoutines", |value| value.as_str())?);
+        let refused = target.list("RefusedFeatures", |value| value.as_str())?;
         Ok(quote! {
             ObjectInfo {
                 flags: #flags, vendor: #vendor, attributes: #attributes, directives: #directives,
-                startup: &[#(#startup),*], address_spaces: #spaces,
+                startup: &[#(#startup),*], address_spaces: #spaces, refused_features: &[#(#refused),*],
             }
         })
     }

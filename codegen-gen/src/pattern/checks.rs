@@ -163,7 +163,9 @@ pub fn effects_agree<'a>(model: &Model<'a>, written: &Written<'a>, source: &Tree
     let is_ordered = with_property("SideEffect").is_some();
     // A constant or an address may come from a table.
     let is_constant = node_of(model, source).is_some_and(|node| node.is("Leaf"))
-        || trees.iter().any(|tree| tree.kind == Kind::Node(model.nodes.named("got_symbol")));
+        || trees.iter().any(
+            |tree| matches!(tree.kind, Kind::Node(node) if model.nodes.list[node].record.name().ends_with("_symbol")),
+        );
     for (property, field, verb) in [("MayLoad", "mayLoad", "reads"), ("MayStore", "mayStore", "writes")] {
         match (with_property(property), with_flag(field)) {
             (Some(tree), None) if !is_ordered || with_flag("hasSideEffects").is_none() => {

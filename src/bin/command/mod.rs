@@ -14,7 +14,12 @@ pub type Outcome = Result<(), Box<dyn Error>>;
 pub fn parse_options<Options: clap::Parser>() -> Options {
     let mut command = Options::command();
     command.build();
-    let is_long = |word: &str| command.get_arguments().any(|option| option.get_long() == word.split('=').next());
+    let names = || {
+        command
+            .get_arguments()
+            .flat_map(|option| option.get_all_aliases().into_iter().flatten().chain(option.get_long()))
+    };
+    let is_long = |word: &str| names().any(|name| Some(name) == word.split('=').next());
     let arguments =
         std::env::args_os().map(|argument| match argument.to_str().and_then(|text| text.strip_prefix('-')) {
             Some(word) if is_long(word) => format!("--{word}").into(),

@@ -151,7 +151,7 @@ fn functions_in_assembly() {
         &[
             "\t.p2align\t4\n\t.globl\tf\n\t.type\tf,@function\nf:\n\t.cfi_startproc\n.L1_address:\n.L3_0:\n",
             "\tjmp .L3_1\n\t.cfi_def_cfa_offset 48\n\t.p2align\t3\n.L0_address:\n.L3_1:\n\tmovb $-1, .Ls+3(%rip)\n",
-            ".L3_table0:\n\t.4byte\t.L3_1-.L3_table0\n",
+            ".L3_table0:\n\t.long\t.L3_1-.L3_table0\n",
             "\t.section\t.text.g,\"axG\",@progbits,g,comdat\n\t.weak\tg\n\t.type\tg,@function\ng:\n.L4_0:\n",
             "\t.weak\tmemcpy\n",
         ],

@@ -84,8 +84,8 @@ fn variables_in_assembly() {
         &[
             "zero:\n\t.zero\t1099511627776\n\t.size\tzero, .-zero\n",
             "\t.section\t.rodata.str1.1,\"aMS\",@progbits,1\n\t.type\ttext,@object\ntext:\n\t.ascii\t\"a\\012\\000\"\n",
-            "\t.8byte\tdata+1\n\t.8byte\tmaybe\n",
-            "\t.4byte\ttext-relative\n",
+            "\t.quad\tdata+1\n\t.quad\tmaybe\n",
+            "\t.long\ttext-relative\n",
             "\t.section\tmixed,\"aw\",@progbits\n\t.globl\tfirst\n",
             "\t.section\t.data.kept,\"awR\",@progbits\n",
             "\t.comm\tshared,4,4\n",
@@ -124,9 +124,9 @@ fn odd_names_stay_names() {
         &[
             "\t.file\t\"a\\\"\\012.c\"\n",
             "\t.section\t\"s\\\" t\",",
-            "\n\"a b\\\"\\\\; ret\":\n\t.8byte\t\"$x\"\n",
-            "\n.L_2_private:\n\t.8byte\t.Lp\n",
-            "\n.Lp:\n\t.8byte\t.L_p\n",
+            "\n\"a b\\\"\\\\; ret\":\n\t.quad\t\"$x\"\n",
+            "\n.L_2_private:\n\t.quad\t.Lp\n",
+            "\n.Lp:\n\t.quad\t.L_p\n",
         ],
     );
     let object = output(OBJECT, NAMES).unwrap();

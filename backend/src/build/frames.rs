@@ -1,0 +1,65 @@
+//! The intrinsics that look at stack frames, or jump between them.
+
+use super::intrinsics::{Intrinsic, Use, one};
+use super::{Lowering, unsupported};
+use crate::Result;
+use crate::dag::{Argument, CallSite, Op, Parts, Ty, Value, op};
+use crate::mir::StackKind;
+use crate::target::PhysReg;
+
+const MOST_FRAMES_UP: u64 = 4096;
+
+pub(super) fn by_name(name: &[u8]) -> Option<Intrinsic> {
+    use Intrinsic::Built;
+    Some(match name {
+        b"frameaddress" => Built("k:p", |it, call| one(it.frame_address(it.dag.constant_bits(call[0]) as u64)?)),
+        b"returnaddress" => Built("k:p", |it, call| {
+            let place = it.place_of_return_address(it.dag.constant_bits(call[0]) as u64)?;
+            one(it.dag.load(call.result(), place, 0, it.pointer_access()))
+        }),
+        b"addressofreturnaddress" => Built(":p", |it, _| one(it.place_of_return_address(0)?)),
+        b"sponentry" => Built(":p", |it, _| one(it.dag.incoming_area())),
+        b"eh.dwarf.cfa" => Built("k:p", |it, call| {
+            let area = it.dag.incoming_area();
+            one(it.dag.offset(area, it.dag.constant_bits(call[0]) as u64))
+        }),
+        b"eh.sjlj.setjmp" => Built("p:s", |it, call| it.builtin_jump(op::BUILTIN_SETJMP, call)),
+        b"eh.sjlj.longjmp" => Built("p:", |it, call| it.builtin_jump(op::BUILTIN_LONGJMP, call)),
+        b"clear_cache" => Built("pp:", |it, call| {
+            it.dag.call_library("__clear_cache", call.arguments, Ty::VOID).map(|_| Parts::new())
+        }),
+        _ => return None,
+    })
+}
+
+impl Lowering<'_> {
+    /// The distance from a frame pointer to the caller's, which the return address follows.
+    fn record_offset(&self) -> u64 {
+        let target = self.dag.description.target;
+        if target.frame.frame_pointer_at_top { (2 * u64::from(target.pointer_bytes)).wrapping_neg() } else { 0 }
+    }
+
+    fn frame_address(&mut self, frames_up: u64) -> Result<Value> {
+        if self.dag.description.target.frame.frame_pointer == PhysReg::NONE || frames_up > MOST_FRAMES_UP {
+            return unsupported("the address of this frame");
+        }
+        self.dag.function.frame.keeps_frame_pointer = true;
+        let (offset, access) = (self.record_offset(), self.pointer_access());
+        let own = self.dag.stack_object(StackKind::FrameRecord, 0, access.align);
+        Ok((0..frames_up).fold(own, |frame, _| self.dag.load(self.dag.pointer_type(), frame, offset, access)))
+    }
+
+    fn place_of_return_address(&mut self, frames_up: u64) -> Result<Value> {
+        let (frame, bytes) = (self.frame_address(frames_up)?, self.dag.pointer_type().bytes());
+        Ok(self.dag.offset(frame, self.record_offset().wrapping_add(bytes.into())))
+    }
+
+    fn builtin_jump(&mut self, routine: Op, call: &Use<'_>) -> Result<Parts> {
+        let Some(convention) = self.dag.find_convention(|known| known.names.contains(&"builtin-setjmp")) else {
+            return unsupported("`__builtin_setjmp` on this target");
+        };
+        self.dag.function.frame.keeps_frame_pointer = true;
+        let callee = self.dag.special_address(routine, 0);
+        self.dag.call(&CallSite::new(callee, convention, &[Argument::plain(call[0])], call.results))
+    }
+}

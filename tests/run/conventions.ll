@@ -1,0 +1,110 @@
+; EXCEPT: avr (it has one convention)
+; EXPECT: i32 @keeps(i32 5) == 171
+; EXPECT: i32 @rotates(i32 1000001, i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, i32 7, i32 8, i32 9, i32 10) == 210
+; EXPECT: i32 @forwards() == 10
+; EXPECT: i1 @knows_its_caller() == true
+
+@sink = global i32 0
+@text = constant [12 x i8] c"%d %g %d %s\00"
+@end = constant [4 x i8] c"end\00"
+declare i32 @sprintf(ptr, ptr, ...)
+
+define i32 @scrambles() {
+  %buffer = alloca [32 x i8]
+  %length = call i32 (ptr, ptr, ...) @sprintf(ptr %buffer, ptr @text, i32 1, double 2.0, i32 3, ptr @end)
+  ret i32 %length
+}
+
+define preserve_mostcc i32 @most(i32 %x) {
+  %length = call i32 @scrambles()
+  %sum = add i32 %length, %x
+  ret i32 %sum
+}
+
+define coldcc double @cold(double %x) {
+  call i32 @scrambles()
+  %twice = fadd double %x, %x
+  ret double %twice
+}
+
+define i32 @keeps(i32 %x) {
+  store volatile i32 %x, ptr @sink
+  %v0 = load volatile i32, ptr @sink
+  %v1 = load volatile i32, ptr @sink
+  %v2 = load volatile i32, ptr @sink
+  %v3 = load volatile i32, ptr @sink
+  %v4 = load volatile i32, ptr @sink
+  %v5 = load volatile i32, ptr @sink
+  %v6 = load volatile i32, ptr @sink
+  %v7 = load volatile i32, ptr @sink
+  %v8 = load volatile i32, ptr @sink
+  %v9 = load volatile i32, ptr @sink
+  %most = call preserve_mostcc i32 @most(i32 100)
+  %cold = call coldcc double @cold(double 6.0)
+  %whole = fptosi double %cold to i32
+  %s = add i32 %most, %whole
+  %s0 = add i32 %s, %v0
+  %s1 = add i32 %s0, %v1
+  %s2 = add i32 %s1, %v2
+  %s3 = add i32 %s2, %v3
+  %s4 = add i32 %s3, %v4
+  %s5 = add i32 %s4, %v5
+  %s6 = add i32 %s5, %v6
+  %s7 = add i32 %s6, %v7
+  %s8 = add i32 %s7, %v8
+  %s9 = add i32 %s8, %v9
+  ret i32 %s9
+}
+
+; A million frames would not fit, and some of the arguments are on the stack.
+define i32 @rotates(i32 %n, i32 %a, i32 %b, i32 %c, i32 %d, i32 %e, i32 %f, i32 %g, i32 %h, i32 %i, i32 %j) {
+  %is_done = icmp eq i32 %n, 0
+  br i1 %is_done, label %done, label %again
+again:
+  %m = sub i32 %n, 1
+  %r = musttail call i32 @rotates(i32 %m, i32 %b, i32 %c, i32 %d, i32 %e, i32 %f, i32 %g, i32 %h, i32 %i, i32 %j,
+                                  i32 %a)
+  ret i32 %r
+done:
+  %hundreds = mul i32 %a, 100
+  %result = add i32 %hundreds, %i
+  ret i32 %result
+}
+
+define i32 @thunk(ptr %buffer, ptr %format, ...) {
+  call i32 @scrambles()
+  %length = musttail call i32 (ptr, ptr, ...) @sprintf(ptr %buffer, ptr %format, ...)
+  ret i32 %length
+}
+
+define i32 @forwards() {
+  %buffer = alloca [32 x i8]
+  %length = call i32 (ptr, ptr, ...) @thunk(ptr %buffer, ptr @text, i32 1, double 25.0, i32 3, ptr @end)
+  ret i32 %length
+}
+
+define i1 @sees(ptr %frame, ptr %return) {
+  %up = call ptr @llvm.frameaddress(i32 1)
+  %from = call ptr @llvm.returnaddress(i32 1)
+  %own = call ptr @llvm.returnaddress(i32 0)
+  %distance = call i1 @is_near(ptr %own)
+  %same_frame = icmp eq ptr %up, %frame
+  %same_return = icmp eq ptr %from, %return
+  %both = and i1 %same_frame, %same_return
+  %all = and i1 %both, %distance
+  ret i1 %all
+}
+
+define i1 @is_near(ptr %address) {
+  %after = icmp ugt ptr %address, @knows_its_caller
+  %before = icmp ult ptr %address, getelementptr (i8, ptr @knows_its_caller, i32 200)
+  %both = and i1 %after, %before
+  ret i1 %both
+}
+
+define i1 @knows_its_caller() {
+  %frame = call ptr @llvm.frameaddress(i32 0)
+  %return = call ptr @llvm.returnaddress(i32 0)
+  %result = notail call i1 @sees(ptr %frame, ptr %return)
+  ret i1 %result
+}
