@@ -1,11 +1,16 @@
-//! What needs a generated program or a look into the object: far branches, and what the headers say of the machine.
+//! What needs a generated program or a look into the object: far branches, libraries, and ELF headers.
 
 use dagsel::{Format, Options};
-use dagsel_harness::{Recipe, Tool, Workshop};
+use dagsel_harness::{Failure, Recipe, Tool, Workshop};
 use std::time::Duration;
 
 fn built() -> impl Iterator<Item = &'static Recipe> {
     dagsel_harness::recipes().iter().filter(|recipe| dagsel::description(&recipe.triple).is_ok())
+}
+
+fn compile(recipe: &Recipe, workshop: &Workshop, flags: &str) -> Result<(), Failure> {
+    let compiler = Tool::new(env!("CARGO_BIN_EXE_dagsel"), "").inside(workshop.folder());
+    format!("{} {flags}", recipe.target_flags()).split_whitespace().fold(compiler, Tool::arg).run().map(drop)
 }
 
 /// A loop that runs three times, and on odd rounds branches over `count` stores of a wide value.
@@ -49,10 +54,8 @@ fn branches_reach_over_any_distance() {
         let long = if recipe.capacity.is_some() { 100 } else { 4200 };
         for (count, filetype) in [(20, "asm"), (long, "asm"), (long, "obj")].into_iter().chain(beyond_jumps) {
             workshop.write("case.ll", long_loop(count)).unwrap();
-            let flags = format!("{} -O0 -filetype={filetype} case.ll", recipe.target_flags());
-            let compiler = Tool::new(env!("CARGO_BIN_EXE_dagsel"), "").inside(workshop.folder());
             let attempt = || {
-                flags.split_whitespace().fold(compiler, Tool::arg).run()?;
+                compile(recipe, &workshop, &format!("-O0 -filetype={filetype} case.ll"))?;
                 if filetype == "asm" {
                     workshop.assemble("case.s", "case.o")?;
                 }
@@ -85,4 +88,54 @@ fn elf_flags_name_the_processor_and_the_abi() {
         let object = dagsel::compile(b"", &options).unwrap().bytes;
         assert_eq!(object[if triple == "riscv64" { 48 } else { 36 }], flags, "{triple} {features}");
     }
+}
+
+#[test]
+#[ignore = "needs the emulators"]
+fn the_example_collector_moves_what_is_alive() {
+    for recipe in built().filter(|recipe| ["x86_64", "aarch64", "riscv64"].contains(&&*recipe.name)) {
+        let workshop = Workshop::new(recipe).unwrap();
+        workshop.write("list.ll", include_str!("../examples/collector/list.ll")).unwrap();
+        workshop.write("collector.c", include_str!("../examples/collector/collector.c")).unwrap();
+        for flags in ["-O0", "-O2", "-O2 -frame-pointer=all"] {
+            let attempt = || {
+                compile(recipe, &workshop, &format!("{flags} -relocation-model=pic -filetype=obj list.ll"))?;
+                workshop.link("list.o collector.c", "pic", "list")?;
+                workshop.run("list", Duration::from_secs(60))
+            };
+            attempt().unwrap_or_else(|failure| panic!("{}, {flags}: {failure}", recipe.name));
+        }
+    }
+}
+
+/// The library's variable, its resolver and its calls all go through the dynamic linker.
+#[test]
+fn a_shared_library_can_be_overridden() {
+    let recipe = built().find(|recipe| recipe.is_native()).expect("this machine's target is built");
+    let workshop = Workshop::new(recipe).unwrap();
+    let library = "@count = global i32 1
+@per_thread = thread_local global i32 20
+@own = internal thread_local(localdynamic) global i32 300
+@chosen = ifunc i32 (), ptr @choose
+define internal ptr @choose() { ret ptr @total }
+define i32 @hook() { ret i32 0 }
+define internal i32 @total() {
+  %a = load i32, ptr @count
+  %b = load i32, ptr @per_thread
+  %c = load i32, ptr @own
+  %d = call i32 @hook()
+  %ab = add i32 %a, %b
+  %cd = add i32 %c, %d
+  %all = add i32 %ab, %cd
+  ret i32 %all
+}";
+    let main = "extern int count, chosen(void); extern _Thread_local int per_thread;
+int hook(void) { return 4000; }
+int main(void) { count++; per_thread += 10; return chosen() != 4332; }";
+    workshop.write("library.ll", library).unwrap();
+    workshop.write("main.c", main).unwrap();
+    compile(recipe, &workshop, "-relocation-model=pic -filetype=obj library.ll").unwrap();
+    workshop.link("-shared -Wl,-z,text library.o", "", "library.so").unwrap();
+    workshop.link("main.c ./library.so", "static", "main").unwrap();
+    workshop.run("main", Duration::from_secs(60)).unwrap();
 }

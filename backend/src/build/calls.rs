@@ -45,7 +45,7 @@ fn argument(value: Value, attrs: &ParamAttrs) -> Result<Argument> {
 }
 
 impl<'a> Lowering<'a> {
-    fn convention(&self, convention: ir::CallingConv) -> Result<u8> {
+    pub(super) fn convention(&self, convention: ir::CallingConv) -> Result<u8> {
         let name = convention.keyword().unwrap_or("");
         let found = self.dag.find_convention(|known| known.names.contains(&name));
         found.map_or_else(|| unsupported(format_args!("the calling convention `{convention}`")), Ok)

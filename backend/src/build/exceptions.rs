@@ -107,6 +107,9 @@ impl Lowering<'_> {
     }
 
     pub(super) fn landing_pad(&mut self, ty: ir::Type) -> Result<Value> {
+        if ty == ir::Type::TOKEN {
+            return Ok(Value::NONE);
+        }
         let types = [self.dag.pointer_type(), Ty::I32];
         if self.leaf_types(ty)?[..] != types {
             return unsupported(format_args!("a `landingpad` of type {}", self.types.display(ty)));

@@ -184,6 +184,11 @@ impl Lowering<'_> {
         let (shown, ty) = (|| String::from_utf8_lossy(name), inst.ty);
         let (base, given) = (base_name(name), &self.body[call.args]);
         let intrinsic = match by_name(base, given.len()) {
+            None if let Some(done) =
+                name.strip_prefix(b"experimental.").and_then(|it| self.recorded(it, call, inst)) =>
+            {
+                return done;
+            }
             None => return unsupported(format_args!("the intrinsic `llvm.{}`", shown())),
             Some(Intrinsic::Ignored) if ty.is_void() => return Ok(Value::NONE),
             Some(intrinsic) => intrinsic,

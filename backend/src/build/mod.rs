@@ -20,6 +20,7 @@ mod numeric;
 mod predicated;
 mod signature;
 mod spaces;
+mod statepoints;
 mod strict;
 mod switch;
 mod threads;
@@ -67,6 +68,7 @@ struct Lowering<'a> {
     argument_bytes: u64,
     has_indirect_branch: bool,
     pads: exceptions::Pads,
+    roots: statepoints::Roots,
     /// The stack protector's slot.
     guard: Option<Value>,
     pinning_slot: Option<Value>,
@@ -103,6 +105,7 @@ impl Builder {
             argument_bytes: 0,
             has_indirect_branch: false,
             pads: Default::default(),
+            roots: Default::default(),
             guard: None,
             pinning_slot: None,
         };

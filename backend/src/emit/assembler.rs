@@ -214,7 +214,12 @@ impl Assembler {
     fn mark(&mut self, target: &Target, function: &Function, inst: Inst) -> Result<()> {
         let here = self.here();
         match (inst.opcode, function.operands_of(inst)) {
-            (Opcode::LABEL, &[Operand::Label(label)]) => self.places[function.blocks.len() + label as usize] = here,
+            (Opcode::LABEL, &[Operand::Label(label), ref filler @ ..]) => {
+                self.places[function.blocks.len() + label as usize] = here;
+                if let [Operand::Immediate(count)] = *filler {
+                    pad_code(target, &mut self.stream.bytes, count as usize);
+                }
+            }
             (Opcode::UNWIND, &[Operand::Immediate(step)]) => {
                 self.unwind_steps.push((here, function.unwind_steps[step as usize]));
             }

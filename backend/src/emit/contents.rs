@@ -7,7 +7,7 @@ use super::handlers::Handlers;
 use super::names::Label;
 use super::sections::{Section, SectionId, Sections};
 use super::symbols::{self, Kind, Namespace, complain};
-use super::{Emitter, FunctionCode};
+use super::{Emitter, FunctionCode, stack_maps};
 use crate::error::{Error, Result};
 use crate::ir::{Address, Chunk, GlobalId, Initializer, SymbolKind};
 use crate::target::{Features, RelocationBase, RelocationId};
@@ -43,6 +43,8 @@ enum Item<'a> {
     JumpTable(&'a FunctionCode, u32),
     Handlers(GlobalId, &'a Handlers),
     Pointer(GlobalId),
+    /// Those of all functions, of which this is the first.
+    StackMaps(GlobalId),
     Constant(&'a [u8]),
     Variable(GlobalId, &'a Initializer),
     /// A pointer to a constructor or a destructor.
@@ -123,6 +125,11 @@ impl<'a> Contents<'a> {
                     label => self.namespace.note_use(label)?,
                 }
             }
+        }
+        if let Some(first) = self.functions.iter().find(|code| !code.stack_maps.list.is_empty()) {
+            let (section, sizes) =
+                (self.sections.for_stack_maps(), self.functions.iter().map(|it| it.stack_maps.most_bytes()));
+            self.place(Item::StackMaps(first.id), section, 8, sizes.sum());
         }
         pointers.sort_unstable();
         pointers.dedup();
@@ -271,6 +278,12 @@ impl<'a> Contents<'a> {
                 }
                 Item::Handlers(id, handlers) => {
                     handlers.write(writer, id, self.relocation(id, Label::Handlers(id), 4, RelocationBase::Field)?);
+                }
+                Item::StackMaps(id) => {
+                    let target = self.emitter.target;
+                    let relocation =
+                        self.relocation(id, Label::Global(id), target.pointer_bytes, RelocationBase::Absolute)?;
+                    stack_maps::write(writer, target, self.functions, relocation);
                 }
                 Item::Structor(id) | Item::Pointer(id) => {
                     if let Item::Pointer(_) = item {

@@ -13,7 +13,7 @@ use super::encoder::in_order;
 use super::names::Label;
 use super::sections::SectionId;
 use super::symbols::{self, Kind};
-use super::{FunctionCode, MAX_OBJECT_BYTES, attributes, unwind};
+use super::{FunctionCode, MAX_OBJECT_BYTES, attributes, stack_maps, unwind};
 use crate::error::{Error, Result};
 use crate::ir::{GlobalId, Linkage, MAX_TYPE_SIZE, SymbolKind, Visibility};
 use crate::target::RelocationId;
@@ -48,7 +48,6 @@ struct Layout<'c, 'a> {
     later_anchors: HashMap<Label<'a>, u32>,
     section_symbols: Vec<Option<u32>>,
     pending: Vec<Pending>,
-    block_offsets: &'a [u32],
 }
 
 pub(super) fn write(contents: &Contents) -> Result<Vec<u8>> {
@@ -57,7 +56,8 @@ pub(super) fn write(contents: &Contents) -> Result<Vec<u8>> {
     contents.write(&mut layout)?;
     layout.add_unwind_table()?;
     layout.add_symbols();
-    for name in contents.startup_routines() {
+    let has_maps = contents.functions.iter().any(|code| !code.stack_maps.list.is_empty());
+    for name in contents.startup_routines().chain(has_maps.then_some(stack_maps::START)) {
         let anchor = layout.anchor(Label::External(name));
         layout.symbol(anchor);
     }
@@ -117,7 +117,6 @@ impl<'c, 'a> Layout<'c, 'a> {
             later_anchors: HashMap::default(),
             section_symbols: vec![None; contents.sections.list.len()],
             pending: Vec::with_capacity(contents.functions.iter().map(|code| code.references.len() + 2).sum()),
-            block_offsets: &[],
         })
     }
 
@@ -140,7 +139,11 @@ impl<'c, 'a> Layout<'c, 'a> {
         match self.contents.namespace.resolve(label) {
             Label::Global(id) => id.as_u32(),
             Label::BlockAddress(id) => self.contents.emitter.module.symbols.len() as u32 + id,
-            Label::Place { function, index } => self.anchor_within(function, index, self.block_offsets[index as usize]),
+            Label::Place { function, index } => {
+                let functions = self.contents.functions;
+                let code = &functions[functions.partition_point(|code| code.id < function)];
+                self.anchor_within(function, index, code.block_offsets[index as usize])
+            }
             _ if let Some(&known) = self.later_anchors.get(&label) => known,
             _ => {
                 let anchor = self.new_anchor(label, None, 0);
@@ -224,8 +227,8 @@ impl<'c, 'a> Layout<'c, 'a> {
         let home = section.map_or(Home::Undefined, |section| Home::Section(section.0));
         let mut entry = ElfSymbol { value: offset, size, ..ElfSymbol::local(name, elf::STT_NOTYPE, home) };
         match label {
-            Label::Global(id) => self.describe(id, &mut entry),
-            Label::External(_) => entry.binding = elf::STB_GLOBAL,
+            Label::Global(id) if module[id].is_definition() || section.is_none() => self.describe(id, &mut entry),
+            Label::External(_) if section.is_none() => entry.binding = elf::STB_GLOBAL,
             _ => {}
         }
         *self.anchors[anchor as usize].symbol.insert(self.file.add_symbol(entry))
@@ -335,7 +338,6 @@ impl<'a> Writer<'a> for Layout<'_, 'a> {
     fn code(&mut self, code: &'a FunctionCode) {
         let start = self.section().size();
         self.bytes(&code.bytes);
-        self.block_offsets = &code.block_offsets;
         for &(id, offset) in &code.block_addresses {
             self.define_at(Label::BlockAddress(id.as_u32()), start + u64::from(offset));
         }

@@ -2,9 +2,10 @@
 
 use smallvec::SmallVec;
 
-use super::assembler::{place_of, reference};
+use super::assembler::{pad_code, place_of, reference};
 use super::handlers::{self, Handlers};
 use super::names::{Label, write_number};
+use super::stack_maps::Records;
 use super::{Assembler, Emitter, Format, Printer, unwind};
 use crate::error::{Error, Result};
 use crate::ir::{self, BlockAddressId, FunctionFlags, GlobalId};
@@ -29,6 +30,7 @@ pub struct FunctionCode {
     pub(super) block_offsets: Vec<u32>,
     pub(super) block_addresses: Vec<(BlockAddressId, u32)>,
     pub(super) handlers: Option<Box<Handlers>>,
+    pub(super) stack_maps: Records,
 }
 
 impl Emitter<'_> {
@@ -36,6 +38,7 @@ impl Emitter<'_> {
     pub fn function(&self, assembler: &mut Assembler, id: GlobalId, function: &mut Function) -> Result<FunctionCode> {
         let (target, symbol) = (self.target, &self.module[id]);
         let source = symbol.function().ok_or_else(|| Error::new("internal error: code for a variable"))?;
+        let stack_maps = Records::take(target, function)?;
         let personality = source.personality.filter(|_| !function.exceptions.call_sites.is_empty());
         let handlers = personality.map(|personality| take_handlers(function, personality));
         assembler.assemble(target, function).map_err(|error| error.or_at(symbol.offset))?;
@@ -53,7 +56,7 @@ impl Emitter<'_> {
             Format::Object => (assembler.code.bytes.clone(), unwinds.then(|| assembler.unwind_steps().collect())),
         };
         let mut references = Vec::with_capacity(function.symbols.len());
-        let mut lists_places = !function.jump_tables.is_empty() || handlers.is_some();
+        let mut lists_places = !function.jump_tables.is_empty() || handlers.is_some() || !stack_maps.list.is_empty();
         for fixup in &assembler.code.fixups {
             if let Some(place) = place_of(function, fixup.operand) {
                 let relocation = reference(target, fixup)?.1;
@@ -77,6 +80,7 @@ impl Emitter<'_> {
             bytes,
             references,
             handlers,
+            stack_maps,
             unwind_steps,
             constants: std::mem::take(&mut function.constants),
             jump_tables: function.jump_tables.drain(..).map(|table| table.entries).collect(),
@@ -126,8 +130,9 @@ impl Emitter<'_> {
         is_destination.resize(function.blocks.len() + function.label_count as usize, false);
         let by_branch = code.fixups.iter().filter_map(|fixup| place_of(function, fixup.operand));
         let by_table = function.jump_tables.iter().flat_map(|table| table.entries.iter().copied());
-        let by_handlers =
-            handlers.iter().flat_map(|it| it.exceptions.call_sites.iter().flat_map(|site| [0, site.landing]));
+        let by_handlers = handlers.iter().flat_map(|it| it.exceptions.call_sites.iter().map(|site| site.landing));
+        // Tables that name labels measure from the entry.
+        is_destination[0] = function.label_count != 0;
         by_branch.chain(by_table).chain(by_handlers).for_each(|place| is_destination[place as usize] = true);
 
         text.clear();
@@ -159,8 +164,13 @@ impl Emitter<'_> {
             }
             for &inst in function.block_code(index) {
                 match (inst.opcode, function.operands_of(inst)) {
-                    (Opcode::LABEL, &[label]) if let Some(index) = place_of(function, label) => {
+                    (Opcode::LABEL, &[label, ref filler @ ..]) if let Some(index) = place_of(function, label) => {
                         printer.define(Label::Place { function: id, index });
+                        if let [Operand::Immediate(count)] = *filler {
+                            let mut bytes = Vec::new();
+                            pad_code(self.target, &mut bytes, count as usize);
+                            bytes.iter().for_each(|byte| printer.text(&format!("\t.byte\t{byte}\n")));
+                        }
                     }
                     (Opcode::UNWIND, &[Operand::Immediate(step)]) => {
                         if unwinds {

@@ -26,6 +26,7 @@ mod handlers;
 mod names;
 mod printer;
 mod sections;
+mod stack_maps;
 mod symbols;
 #[cfg(test)]
 mod tests;

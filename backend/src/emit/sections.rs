@@ -159,6 +159,12 @@ impl<'a> Sections<'a> {
         self.add(Section::named(b".data.rel.ro", None))
     }
 
+    /// The loader has to write the addresses of code that may be anywhere.
+    pub fn for_stack_maps(&mut self) -> SectionId {
+        let flags = SectionFlags(if self.emitter.options.position_independent { WRITE } else { READ });
+        self.add(Section { flags, ..Section::named(b".llvm_stackmaps", None) })
+    }
+
     pub fn for_constant(&mut self, size: u64) -> SectionId {
         self.add(Section::constants(size))
     }

@@ -40,6 +40,7 @@ impl FrameBuilder {
     pub fn build(&mut self, target: &Target, function: &mut Function, optimize: bool) -> Result<()> {
         let plan = &mut self.plan;
         plan.compute(target, function)?;
+        plan.resolve_stack_maps(target, function);
         let mut is_in_range = plan.resolve_all_slots(target, function)?;
         let convention = &target.conventions[usize::from(function.frame.convention)];
         if !plan.is_empty() || !convention.leave.is_empty() {

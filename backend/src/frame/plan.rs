@@ -1,7 +1,7 @@
 //! Decides which registers are saved, and where each stack object lies.
 
 use super::too_large;
-use crate::mir::{Function, Inst, Operand, StackKind, StackObject};
+use crate::mir::{Function, Inst, Operand, StackKind, StackObject, Whereabouts};
 use crate::target::{ClassId, OperandInfo, PhysReg, Properties, RegisterClass, Target};
 use crate::{Error, Result};
 
@@ -67,6 +67,11 @@ impl Plan {
         self.is_written.resize(target.unit_count.into(), false);
         self.mentions.clear();
         self.mentions.resize(function.frame.objects.len(), 0);
+        for value in function.stack_maps.iter().flat_map(|map| &map.values) {
+            if let Whereabouts::Stack { slot, .. } = *value {
+                self.mentions[slot as usize] += 1;
+            }
+        }
         self.slot_users.clear();
         let is_written = &mut self.is_written[..];
         let mut mark =
@@ -272,6 +277,20 @@ impl Plan {
         match self.frame_pointer_depth {
             Some(depth) => (target.frame.frame_pointer, depth),
             None => (target.frame.stack_pointer, self.stack_pointer_depth()),
+        }
+    }
+
+    /// Collectors walk frames by their sizes, so offsets are from the stack pointer wherever that is fixed.
+    pub fn resolve_stack_maps(&self, target: &Target, function: &mut Function) {
+        let is_fixed = !function.frame.has_dynamic_size && self.realignment.is_none();
+        function.frame.bytes = is_fixed.then(|| self.stack_pointer_depth() as u32 - target.frame.return_address_bytes);
+        for value in function.stack_maps.iter_mut().flat_map(|map| &mut map.values) {
+            let Whereabouts::Stack { slot, base, offset, .. } = value else { continue };
+            (*base, *offset) = self.addresses[*slot as usize];
+            if let Some(depth) = self.frame_pointer_depth.filter(|_| is_fixed && *base == target.frame.frame_pointer) {
+                (*base, *offset) =
+                    (target.frame.stack_pointer, *offset + i64::from(self.stack_pointer_depth() - depth));
+            }
         }
     }
 

@@ -54,6 +54,11 @@ impl<T> List<T> {
         Self::since(start, pool)
     }
 
+    pub(crate) fn without_first(self, count: usize) -> Self {
+        let count = self.len.min(count as u32);
+        Self { start: self.start + count, len: self.len - count, ..self }
+    }
+
     pub(crate) fn truncated(self, len: usize) -> Self {
         Self { len: self.len.min(len as u32), ..self }
     }

@@ -14,10 +14,12 @@ mod exceptions;
 mod flags;
 mod operand;
 mod print;
+mod stack_maps;
 
 pub use exceptions::{CallSite, Exceptions};
 pub use flags::{FlagLiveness, FlagsRead};
 pub use operand::*;
+pub use stack_maps::{StackMap, Whereabouts};
 
 use crate::cfg::Cfg;
 use crate::target::{BitField, ClassId, Features, Opcode, OperandInfo, PhysReg, Source, Target, Template};
@@ -112,6 +114,8 @@ pub struct Frame {
     pub probe_interval: u32,
     /// Whether a call may return twice, so that no two values may share a slot.
     pub calls_returns_twice: bool,
+    /// Once it is built: its size without a return address that the call pushed, if that is fixed.
+    pub bytes: Option<u32>,
     /// The function's own calling convention.
     pub convention: u8,
 }
@@ -181,6 +185,7 @@ pub struct Function {
     pub unwind_steps: Vec<UnwindStep>,
     pub label_count: u32,
     pub exceptions: Exceptions,
+    pub stack_maps: Vec<StackMap>,
     /// The sources of the volatile and atomic accesses, in order.
     pub volatile_sources: Vec<u32>,
 }
@@ -201,6 +206,7 @@ impl Function {
         self.unwind_steps.clear();
         self.label_count = 0;
         self.exceptions = Exceptions::default();
+        self.stack_maps.clear();
         self.volatile_sources.clear();
     }
 
