@@ -5,6 +5,7 @@ use object::elf;
 use super::contents::{Contents, Datum, Writer};
 use super::names::{Label, can_be_quoted, write_addend, write_number, write_symbol};
 use super::sections::SectionId;
+use super::stack_maps;
 use super::symbols::{self, Kind, complain};
 use super::{FunctionCode, attributes};
 use crate::error::Result;
@@ -167,6 +168,10 @@ impl<'a> Writer<'a> for Text<'_, 'a> {
         if let Some(group) = section.group {
             let name = &self.contents.emitter.module[group].name;
             self.put(",").section_name(name).put(",comdat");
+        }
+        // LLVM's assembler has a section of this name already, which is not writable.
+        if *section.name == *stack_maps::SECTION && section.has(elf::SHF_WRITE) {
+            self.put(",unique,1");
         }
         self.put("\n");
     }

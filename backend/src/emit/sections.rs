@@ -162,7 +162,7 @@ impl<'a> Sections<'a> {
     /// The loader has to write the addresses of code that may be anywhere.
     pub fn for_stack_maps(&mut self) -> SectionId {
         let flags = SectionFlags(if self.emitter.options.position_independent { WRITE } else { READ });
-        self.add(Section { flags, ..Section::named(b".llvm_stackmaps", None) })
+        self.add(Section { flags, ..Section::named(super::stack_maps::SECTION, None) })
     }
 
     pub fn for_constant(&mut self, size: u64) -> SectionId {

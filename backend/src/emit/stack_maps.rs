@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::mir::{Function, Operand, StackMap, Whereabouts};
 use crate::target::{Opcode, Properties, RelocationId, Target};
 
+pub(super) const SECTION: &[u8] = b".llvm_stackmaps";
 /// Local to the object, as LLVM's is.
 pub(super) const START: &str = "__LLVM_StackMaps";
 
