@@ -93,10 +93,11 @@ pub struct Output {
     pub report: Report,
 }
 
-/// Compiles a module of LLVM's text IR.
+/// Compiles a module of LLVM IR, which is text or bitcode.
 pub fn compile(source: &[u8], options: &Options) -> Result<Output> {
-    let triple = options.triple.as_deref().or_else(|| read::triple(source));
-    let description = triple.map_or_else(|| targets::find(&target_lexicon::HOST.to_string()), targets::find)?;
+    let triple = options.triple.as_deref().map(Into::into).or_else(|| read::triple(source));
+    let description =
+        triple.as_deref().map_or_else(|| targets::find(&target_lexicon::HOST.to_string()), targets::find)?;
     let &Options { format, position_independent, function_sections, data_sections, .. } = options;
     let settings = Settings {
         optimize: options.optimize,

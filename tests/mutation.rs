@@ -16,6 +16,26 @@ static PROGRAMS: LazyLock<Vec<String>> = LazyLock::new(|| {
     files.map(|file| code(std::fs::read_to_string(file.path()).unwrap())).collect()
 });
 
+/// The sources in `tests/sources`, with debug information, as clang writes them with `form`.
+fn from_clang(form: &str) -> Vec<Vec<u8>> {
+    let folder = tempfile::tempdir().unwrap();
+    let compile = |(source, level): (&str, &str)| {
+        let words = format!("{form} {level} -g -emit-llvm --target=x86_64-linux-gnu tests/sources/{source} -o");
+        dagsel_harness::Tool::new("clang-22", "clang-22").words(&words).arg(folder.path().join("out")).run().unwrap();
+        std::fs::read(folder.path().join("out")).unwrap()
+    };
+    [("constants.c", "-O2"), ("classes.cpp", "-O2"), ("classes.cpp", "-O0")].map(compile).to_vec()
+}
+
+static BITCODE: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| from_clang("-c"));
+static WITH_DEBUG_INFO: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| from_clang("-S"));
+
+fn outcome(source: &[u8], is_object: bool) -> String {
+    let format = if is_object { dagsel::Format::Object } else { dagsel::Format::Assembly };
+    let error = dagsel::compile(source, &dagsel::Options { format, verify: true, ..Default::default() }).err();
+    error.map(|error| error.to_string()).unwrap_or_default()
+}
+
 const NUMBERS: &[&str] = &["0", "1", "3", "7", "65", "129", "255", "65535", "2147483648", "18446744073709551615"];
 const TYPES: &[&str] =
     &["i1", "i7", "i65", "i200", "half", "fp128", "ptr", "<3 x i9>", "<1 x double>", "{}", "[0 x i8]"];
@@ -49,7 +69,11 @@ fn damage(text: &str, edits: &[Edit]) -> String {
 }
 
 /// Fails if the work panics or does not end, and leaves its input in a file.
-fn survives(name: &str, text: String, work: impl FnOnce(&str) -> String + Send + 'static) -> Result<(), TestCaseError> {
+fn survives<T: AsRef<[u8]> + Clone + Send + 'static>(
+    name: &str,
+    text: T,
+    work: impl FnOnce(&T) -> String + Send + 'static,
+) -> Result<(), TestCaseError> {
     let ((sender, receiver), input) = (mpsc::channel(), text.clone());
     std::thread::spawn(move || sender.send(work(&input)));
     match receiver.recv_timeout(Duration::from_secs(120)) {
@@ -79,6 +103,34 @@ proptest! {
             let error = dagsel::compile(text.as_bytes(), &options).err();
             error.map(|error| format!("{error}, with {options:?}")).unwrap_or_default()
         })?;
+    }
+}
+
+proptest! {
+    #![proptest_config(config(500))]
+
+    /// Most edits flip one bit, which leaves the stream in step.
+    #[test]
+    #[ignore = "needs clang-22"]
+    fn damaged_bitcode(sample: Index, is_object: bool, edits in prop::collection::vec(any::<(u8, Index)>(), 1..3)) {
+        let mut bytes = sample.get::<Vec<u8>>(&BITCODE).clone();
+        for (kind, at) in edits {
+            *at.get_mut(&mut bytes) ^= if kind < 224 { 1 << (kind % 8) } else { kind };
+        }
+        survives("damaged.bc", bytes, move |bytes| outcome(bytes, is_object))?;
+    }
+}
+
+proptest! {
+    #![proptest_config(config(100))]
+
+    #[test]
+    #[ignore = "needs clang-22"]
+    fn damaged_debug_info(sample: Index, is_object: bool, edits in prop::collection::vec(any::<Edit>(), 1..9)) {
+        let text = str::from_utf8(sample.get::<Vec<u8>>(&WITH_DEBUG_INFO)).unwrap();
+        let (code, metadata) = text.split_at(text.find("\n!0 = ").unwrap());
+        let text = code.to_owned() + &damage(metadata, &edits);
+        survives("damaged.ll", text, move |text| outcome(text.as_bytes(), is_object))?;
     }
 }
 

@@ -1,4 +1,4 @@
-//! The whole pipeline: a module's text in, assembly or an object out.
+//! The whole pipeline: a module's text or bitcode in, assembly or an object out.
 
 use crate::build::Builder;
 use crate::combine::Combiner;
@@ -50,17 +50,27 @@ pub struct Settings<'a> {
 }
 
 pub fn compile(description: &'static Description, source: &[u8], settings: &Settings<'_>) -> Result<(Vec<u8>, Report)> {
-    let (start, mut report) = (Instant::now(), Report::default());
+    let start = Instant::now();
     check_skipped(description, settings.skipped_rules)?;
     let module = read::module(source, description.data_layout)?;
-    check_layout(description, &module)?;
-    let subtargets = Subtargets::new(description, settings, &module)?;
-    let mut emitter = Emitter::new(description.target, &module, settings.emit)?;
+    compile_module(description, &module, settings, start).map_err(|error| read::place_error(&module, None, error))
+}
+
+fn compile_module(
+    description: &'static Description,
+    module: &Module<'_>,
+    settings: &Settings<'_>,
+    start: Instant,
+) -> Result<(Vec<u8>, Report)> {
+    let mut report = Report::default();
+    check_layout(description, module)?;
+    let subtargets = Subtargets::new(description, settings, module)?;
+    let mut emitter = Emitter::new(description.target, module, settings.emit)?;
     emitter.features = subtargets.of_module();
     report.add_time(Phase::Read, start.elapsed());
 
     let functions =
-        compile_functions(&Job { description, module: &module, emitter: &emitter, settings, subtargets }, &mut report)?;
+        compile_functions(&Job { description, module, emitter: &emitter, settings, subtargets }, &mut report)?;
 
     let start = Instant::now();
     let output = emitter.finish(&functions)?;
@@ -121,10 +131,10 @@ fn compile_functions(job: &Job<'_>, report: &mut Report) -> Result<Vec<FunctionC
     }
     all.sort_by_key(|&(id, ..)| id);
     all.into_iter()
-        .map(|(_, code, (listing, rules))| {
+        .map(|(id, code, (listing, rules))| {
             report.listing.push_str(&listing);
             report.rules.extend(rules);
-            code
+            code.map_err(|error| read::place_error(job.module, Some(id), error))
         })
         .collect()
 }

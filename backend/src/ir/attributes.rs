@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use bitflags::bitflags;
 
-use super::{Align, Text, Type};
+use super::{Align, Text, Type, Types};
+use crate::error::{Error, Result};
 
 /// A calling convention, by the number that `cc N` and bitcode give it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -96,6 +97,21 @@ pub struct ParamAttrs {
 }
 
 impl ParamAttrs {
+    pub(crate) fn set_byval_type(&mut self, types: Types, ty: Type) -> Result<()> {
+        let size = i32::try_from(types.size(ty.checked_sized()?));
+        (self.pointee, self.byval_size) =
+            (ty, size.map_err(|_| Error::new("`byval` is over the limit of 2 GiB"))? as u32);
+        Ok(())
+    }
+
+    /// Gives `byval` the alignment of its type if it states none.
+    #[inline]
+    pub(crate) fn complete_byval(&mut self, types: Types) {
+        if self.flags.contains(ParamFlags::BYVAL) {
+            self.align.get_or_insert_with(|| types.align(self.pointee));
+        }
+    }
+
     /// Adds what the callee's declaration says to what a call site says.
     #[inline]
     pub(crate) fn inherit(&mut self, declared: &Self) {

@@ -7,8 +7,8 @@ use std::marker::PhantomData;
 use std::ops::{Index, IndexMut, Range};
 
 use super::{
-    AggregateTable, Arg, BlockAddressId, Bundle, Call, Callee, Case, Clause, GepIndex, GlobalId, Incoming, InlineAsm,
-    Inst, InstKind, Module, Type, Types, sign_extend,
+    AggregateTable, Arg, BlockAddressId, Bundle, Call, Callee, Case, Clause, Declare, GepIndex, GlobalId, Incoming,
+    InlineAsm, Inst, InstKind, Location, LocationId, MetadataId, Module, Type, Types, sign_extend,
 };
 use crate::cfg::Cfg;
 
@@ -156,6 +156,8 @@ macro_rules! body {
             pub(crate) address_taken: Vec<(BlockAddressId, Block)>,
             pub(crate) aggregates: AggregateTable,
             pub(crate) cfg: Cfg,
+            pub(crate) subprogram: Option<MetadataId>,
+            pub(crate) declares: Vec<Declare>,
             $(pub(crate) $list: Vec<$item>,)*
             $(pub(crate) $table: Vec<$entry>,)*
         }
@@ -167,6 +169,7 @@ macro_rules! body {
                 self.argument_count = 0;
                 self.block_starts.clear();
                 self.address_taken.clear();
+                self.declares.clear();
                 $(self.$list.clear();)*
                 $(self.$table.clear();)*
             }
@@ -218,6 +221,7 @@ body! {
         calls: CallId => Call,
         asms: AsmId => InlineAsm,
         exprs: ExprId => InstKind,
+        locations: LocationId => Location,
     }
 }
 
@@ -338,6 +342,14 @@ impl Body {
     pub(crate) fn push_value(&mut self, ty: Type, def: Def) -> Value {
         self.values.push(ValueData { def, ty });
         Value(self.values.len() as u32 - 1)
+    }
+
+    #[inline]
+    pub(crate) fn push_location(&mut self, location: Location) -> LocationId {
+        if self.locations.last() != Some(&location) {
+            self.locations.push(location);
+        }
+        LocationId::from_u32(self.locations.len() as u32 - 1)
     }
 
     /// Visits every value that an instruction or a constant expression uses, the entries of a phi included.

@@ -134,6 +134,17 @@ impl DataLayout {
         Ok(layout)
     }
 
+    /// The layout of a module that states `own`, if anything, on a target whose layout is `target`.
+    pub(crate) fn of_module(own: Option<Self>, target: &str) -> Result<Self> {
+        let target = Self::parse(target)?;
+        let Some(mut own) = own else { return Ok(target) };
+        // Older versions of LLVM left the alignment of `i128` out, and with it broke the ABI of several targets.
+        if let (None, Some(align)) = (own.ints.get(128), target.ints.get(128)) {
+            own.ints.set(128, align);
+        }
+        Ok(own)
+    }
+
     fn apply(&mut self, item: &str) -> Option<()> {
         let number = |text: &str, max: u32| text.parse().ok().filter(|&number| number <= max);
         let width = |text: &str| number(text, MAX_INT_BITS).filter(|&bits| bits > 0);

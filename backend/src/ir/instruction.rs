@@ -4,7 +4,7 @@ use bitflags::bitflags;
 use cranelift_entity::packed_option::PackedOption;
 
 use super::{
-    Align, AsmId, AttributeGroupId, Block, CallId, CallingConv, FunctionFlags, GlobalId, List, MetadataId, ParamAttrs,
+    Align, AsmId, AttributeGroupId, Block, CallId, CallingConv, FunctionFlags, GlobalId, List, LocationId, ParamAttrs,
     Type, Value,
 };
 
@@ -16,10 +16,10 @@ pub struct Inst {
     /// Absent when the type is void.
     pub result: PackedOption<Value>,
     pub flags: Flags,
-    /// Where the instruction starts in the source, for errors.
+    /// Grows from each instruction of a function to the next. In text it is where the instruction starts.
     pub offset: u32,
     /// The `!dbg` attachment.
-    pub location: PackedOption<MetadataId>,
+    pub location: PackedOption<LocationId>,
 }
 
 const _: () = assert!(size_of::<Inst>() <= 48);

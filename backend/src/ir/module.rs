@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 use std::ops::Index;
 
-use super::{AggregateTable, Align, CallingConv, DataLayout, FunctionAttrs, Initializer, ParamAttrs, Type, Types};
+use super::{
+    AggregateTable, Align, CallingConv, DataLayout, FunctionAttrs, Initializer, MetadataId, ParamAttrs, Type, Types,
+};
 
 /// A name or a string. It is any bytes, and borrows from the source unless it had escapes.
 pub type Text<'s> = Cow<'s, [u8]>;
@@ -17,10 +19,6 @@ id!(AttributeGroupId, "#");
 id! {
     /// A block whose address is taken, numbered across the module.
     BlockAddressId, "blockaddress"
-}
-id! {
-    /// A metadata node, by its number in the source.
-    MetadataId, "!"
 }
 
 #[derive(Debug, Default)]
@@ -47,9 +45,13 @@ pub struct Module<'s> {
     pub flags: Vec<(Text<'s>, ModuleFlag<'s>)>,
     /// `!llvm.ident`: who produced the module.
     pub producers: Vec<Text<'s>>,
+    /// `!llvm.dbg.cu`.
+    pub compile_units: Vec<MetadataId>,
     pub(crate) aggregates: AggregateTable,
-    /// Where the bodies are in the source, and what the names in them mean.
-    pub(crate) outline: crate::read::Outline<'s>,
+    /// For text: where the bodies are in the source, and what the names in them mean.
+    pub(crate) outline: crate::read::text::Outline<'s>,
+    /// The same for bitcode.
+    pub(crate) bitcode: Option<crate::read::bitcode::Outline<'s>>,
 }
 
 impl<'s> Module<'s> {
@@ -195,9 +197,9 @@ pub struct Symbol<'s> {
     /// The stated alignment. See also [`Variable::align`].
     pub align: Option<Align>,
     pub address_space: u32,
-    /// The `!dbg` attachment.
-    pub debug_info: Option<MetadataId>,
-    /// Where the symbol is declared in the source, for errors.
+    /// The `!dbg` attachments. Those of a function in bitcode are known only to its body.
+    pub debug_info: Vec<MetadataId>,
+    /// Where the symbol is declared in text, or its number in bitcode, for errors.
     pub offset: u32,
 }
 
@@ -267,7 +269,7 @@ pub struct Function<'s> {
     pub gc: Option<Text<'s>>,
     /// The name begins with `llvm.`. Calls agree with the declaration, but nothing checks that against the name.
     pub is_intrinsic: bool,
-    /// The size of the body in the source, a measure of the work to compile it. Absent for a declaration.
+    /// The size that the body has as text, a measure of the work to compile it. Absent for a declaration.
     pub body_size: Option<u32>,
     /// The function's blocks whose address is taken.
     pub address_taken: Vec<BlockAddressId>,

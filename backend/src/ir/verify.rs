@@ -298,6 +298,8 @@ fn is_same_operation(body: &Body, a: InstKind, b: InstKind) -> bool {
     match (a, b) {
         (InstKind::Binary { op: a, .. }, InstKind::Binary { op: b, .. }) => a == b,
         (InstKind::Cast { op: a, .. }, InstKind::Cast { op: b, .. }) => a == b,
+        (InstKind::ICmp { predicate: a, .. }, InstKind::ICmp { predicate: b, .. }) => a == b,
+        (InstKind::FCmp { predicate: a, .. }, InstKind::FCmp { predicate: b, .. }) => a == b,
         (InstKind::ShuffleVector { mask: a, .. }, InstKind::ShuffleVector { mask: b, .. }) => body[a] == body[b],
         (InstKind::Gep { offset, indices: a, .. }, InstKind::Gep { offset: other, indices: b, .. }) => {
             offset == other && body[a].iter().map(|term| term.scale).eq(body[b].iter().map(|term| term.scale))

@@ -27,7 +27,7 @@ fn reads_bodies() {
 
 #[test]
 fn reads_the_top_level() {
-    assert_eq!(triple(SAMPLE.as_bytes()), Some("toy-unknown-linux"));
+    assert_eq!(triple(SAMPLE.as_bytes()).as_deref(), Some("toy-unknown-linux"));
     let module = module(SAMPLE.as_bytes(), "").unwrap();
     let symbol = |name: &str| module.symbols.iter().find(|symbol| *symbol.name == *name.as_bytes()).unwrap();
     let chunks = |name| symbol(name).variable().unwrap().initializer.as_ref().unwrap().chunks().collect::<Vec<_>>();

@@ -8,8 +8,8 @@ use super::parser::Parser;
 use super::types::ParamTypes;
 use crate::error::{Error, Result};
 use crate::ir::{
-    Arg, AsmId, Bundle, Call, CallId, Callee, CallingConv, Constant, Flags, FunctionAttrs, FunctionFlags, InlineAsm,
-    InstKind, List, ParamAttrs, TailKind, Type, Value,
+    Arg, AsmId, Bundle, Call, CallId, Callee, CallingConv, Flags, FunctionAttrs, FunctionFlags, InlineAsm, InstKind,
+    List, ParamAttrs, TailKind, Type, Value,
 };
 
 /// What stands between the opcode and the callee.
@@ -94,9 +94,8 @@ impl Parser<'_, '_> {
         if self.lexer.eat(Token::OpenBracket) {
             call.bundles = self.bundles()?;
         }
-        self.inherit_attrs(&mut call, head.result, offset)?;
-        self.body.calls.push(call);
-        Ok((CallId::from_u32(self.body.calls.len() as u32 - 1), head.result))
+        let call = self.body.push_call(self.module, call, head.result).map_err(|error| error.or_at(offset))?;
+        Ok((call, head.result))
     }
 
     fn callee(&mut self, address_space: u32) -> Result<Callee> {
@@ -107,10 +106,7 @@ impl Parser<'_, '_> {
         }
         if !self.lexer.eat_word("asm") {
             let value = self.value(Type::pointer(address_space))?;
-            return Ok(match self.body.constant(value) {
-                Some(Constant::Global { symbol, addend: 0 }) => Callee::Direct(symbol),
-                _ => Callee::Indirect(value),
-            });
+            return Ok(self.body.callee(value));
         }
         let asm = InlineAsm {
             side_effects: self.lexer.eat_word("sideeffect"),
@@ -179,40 +175,5 @@ impl Parser<'_, '_> {
             Ok(())
         })?;
         Ok(List::since(start, &self.body.bundles))
-    }
-
-    fn inherit_attrs(&mut self, call: &mut Call, result: Type, offset: u32) -> Result<()> {
-        let mut declared = &[][..];
-        if let Callee::Direct(symbol) = call.callee
-            && let Some(function) = self.module.function(symbol)
-        {
-            let mut pairs = function.params.iter().zip(&self.body[call.args]);
-            let matches = function.result == result
-                && function.variadic == call.variadic
-                && function.params.len() == call.fixed_args as usize
-                && pairs.all(|(param, arg)| param.ty == self.body.type_of(arg.value));
-            if matches {
-                declared = &function.params;
-                call.result_attrs.inherit(&function.result_attrs);
-                let mut flags = function.attrs.flags;
-                if !call.bundles.is_empty() {
-                    // A bundle may touch memory that the callee does not.
-                    flags -= FunctionFlags::NO_READS | FunctionFlags::NO_WRITES;
-                }
-                call.flags |= flags;
-            } else if function.is_intrinsic {
-                let name = self.module[symbol].display_name();
-                return Err(Error::at(offset, format!("this call does not match the declaration of `@{name}`")));
-            }
-        }
-        for index in 0..call.args.len() {
-            let mut attrs = self.body[call.args][index].attrs;
-            if let Some(param) = declared.get(index) {
-                attrs.inherit(&param.attrs);
-            }
-            self.complete_byval(&mut attrs);
-            self.body[call.args][index].attrs = attrs;
-        }
-        Ok(())
     }
 }

@@ -5,39 +5,23 @@ use super::locals::Locals;
 use super::outline::Form;
 use super::parser::Parser;
 use crate::error::{Error, Result};
-use crate::ir::{Body, Def, Flags, GlobalId, Inst, InstId, Module, Verifier};
+use crate::ir::{Body, Def, Flags, Function, GlobalId, Inst, InstId, InstKind, Module, Type};
 
-/// Reads function bodies. Keep one for each thread: it holds buffers, and nothing of any module.
-#[derive(Default)]
-pub struct BodyReader {
-    locals: Locals,
-    verifier: Verifier,
-}
-
-impl BodyReader {
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Reads and verifies the body of `id` into `body`. After an error, `body` is fit only to be read into again.
-    pub fn read(&mut self, module: &Module, id: GlobalId, body: &mut Body) -> Result<()> {
-        let text = &module.outline.symbols[id.index()];
-        let (Form::Definition { parameters, body: open_brace }, Some(function)) = (text.form, module.function(id))
-        else {
-            return Err(Error::at(module[id].offset, format!("`@{}` has no body", module[id].display_name())));
-        };
-        body.clear_code();
-        body.aggregates.clear();
-        self.locals.reset(text.range.len());
-
-        let source = module.outline.source;
-        let mut parser = Parser::new(Lexer::new(source, parameters..open_brace), module, body, &mut self.locals);
-        parser.arguments()?;
-        parser.lexer = Lexer::new(source, open_brace + 1..text.range.end);
-        parser.blocks()?;
-        parser.resolve_locals(&function.address_taken)?;
-        self.verifier.verify(module, function, body)
-    }
+pub fn read_body(
+    module: &Module,
+    id: GlobalId,
+    function: &Function,
+    body: &mut Body,
+    locals: &mut Locals,
+) -> Result<()> {
+    let (text, source) = (&module.outline.symbols[id.index()], module.outline.source);
+    let Form::Definition { parameters, body: open_brace } = text.form else { unreachable!("it has a body") };
+    locals.reset(text.range.len());
+    let mut parser = Parser::new(Lexer::new(source, parameters..open_brace), module, body, locals);
+    parser.arguments()?;
+    parser.lexer = Lexer::new(source, open_brace + 1..text.range.end);
+    parser.blocks()?;
+    parser.resolve_locals(&function.address_taken)
 }
 
 impl Parser<'_, '_> {
@@ -77,9 +61,8 @@ impl Parser<'_, '_> {
                 self.lexer.advance();
                 self.lexer.expect(Token::Equals)?;
             }
-            Token::Record if self.lexer.text().starts_with(b"#dbg_") => {
-                self.lexer.advance();
-                return self.lexer.skip_group().map(|_| false);
+            Token::Record if let Some(name) = self.lexer.text().strip_prefix(b"#dbg_") => {
+                return self.debug_record(name).map(|()| false);
             }
             Token::Label | Token::CloseBrace => {
                 return Err(self
@@ -87,6 +70,14 @@ impl Parser<'_, '_> {
                     .error("the block before this does not end in a terminator such as `br` or `ret`"));
             }
             _ => {}
+        }
+        if self.module.outline.has_debug_calls
+            && name.is_none()
+            && let Some(record) = self.debug_callee()
+        {
+            let (kind, ty, flags) = (InstKind::Unreachable, Type::VOID, Flags::empty());
+            let call = Inst { kind, ty, result: None.into(), flags, offset, location: None.into() };
+            return self.debug_call(record, call).map(|()| false);
         }
         let mut flags = Flags::empty();
         let (kind, ty) = self.instruction(&mut flags)?;

@@ -1,14 +1,9 @@
 //! Instructions that address or touch memory.
 
-use smallvec::SmallVec;
-
 use super::instructions::Parsed;
 use super::parser::Parser;
-use crate::error::{Error, Result};
-use crate::ir::{
-    Access, Aggregate, AggregateKey, Align, Constant, GepIndex, InstKind, List, Ordering, RmwOp, SyncScope, Type,
-    Value, sign_extend,
-};
+use crate::error::Result;
+use crate::ir::{Access, Align, GepMaker, InstKind, Ordering, RmwOp, SyncScope, Type, Value};
 
 impl Parser<'_, '_> {
     pub fn load(&mut self) -> Parsed {
@@ -80,9 +75,8 @@ impl Parser<'_, '_> {
         let (address, expected, new) = (self.typed_value()?, self.next_typed_value()?, self.next_typed_value()?);
         let (scope, ordering, failure) = (self.sync_scope()?, self.ordering()?, self.ordering()?);
         let access = Access { align: self.update_alignment(new)?, volatile, ordering, scope };
-        let fields = [self.body.type_of(new), Type::I1];
-        let ty = self.aggregate_type(offset, &fields, AggregateKey::Struct { fields: &fields, packed: false })?;
-        Ok((InstKind::CmpXchg { address, expected, new, access, failure, weak }, ty))
+        let made = self.body.compare_exchange(self.module, [address, expected, new], access, failure, weak);
+        made.map_err(|error| error.or_at(offset))
     }
 
     pub fn fence(&mut self) -> Parsed {
@@ -108,81 +102,23 @@ impl Parser<'_, '_> {
                 return Err(self.lexer.expected("`align` or `addrspace`"));
             }
         }
-        let mut size = self.types().size(ty);
-        if let Some(constant) = count.and_then(|count| self.body.as_u64(count)) {
-            let total = size.checked_mul(constant).filter(|&total| total <= crate::ir::MAX_TYPE_SIZE);
-            size = total.ok_or_else(|| Error::at(offset, "this `alloca` is larger than the limit of 2^61 bytes"))?;
-            count = None;
-        }
-        let align = align.unwrap_or_else(|| self.types().preferred_align(ty));
-        Ok((InstKind::Alloca { size, count, align }, Type::pointer(space)))
+        let kind = self.body.alloca(self.module, ty, count, align).map_err(|error| error.or_at(offset))?;
+        Ok((kind, Type::pointer(space)))
     }
 
-    /// Reduces a `getelementptr` to bytes. Each index that is not a constant becomes a scaled term.
     pub fn gep(&mut self) -> Parsed {
         let start = self.lexer.offset();
-        let mut current = self.ty()?;
-        let base = self.next_typed_value()?;
-        let mut result = self.body.type_of(base);
-        let Some(space) = result.scalar().address_space() else {
-            return Err(Error::at(start, "the base of `getelementptr` must be a pointer or a vector of pointers"));
-        };
-        let (mut offset, mut terms, mut is_first) = (0u64, SmallVec::<[GepIndex; 4]>::new(), true);
+        let (pointee, base) = (self.ty()?, self.next_typed_value()?);
+        let mut gep = GepMaker::new(self.body, pointee, base).map_err(|error| error.or_at(start))?;
         while self.more_operands() {
-            let position = self.lexer.offset();
+            // Before version 19, this marked an index of a constant expression.
+            if self.depth != 0 {
+                self.lexer.eat_word("inrange");
+            }
+            let offset = self.lexer.offset();
             let index = self.typed_value()?;
-            let index_type = self.body.type_of(index);
-            if !index_type.is_int() {
-                if !index_type.scalar().is_int() || result.is_vector() && result.lanes() != index_type.lanes() {
-                    return Err(Error::at(position, "an index must be an integer, or a vector of one for each lane"));
-                }
-                result = index_type.with_scalar(result.scalar());
-            }
-            let (types, constant) = (self.types(), self.uniform_integer(index));
-            let fail = |complaint: &str| Err(Error::at(position, format!("`{}` {complaint}", types.display(current))));
-            if !std::mem::take(&mut is_first) {
-                match types.aggregate(current) {
-                    Some(Aggregate::Struct { fields, .. }) => {
-                        let Some(field) = constant.filter(|_| index_type.scalar() == Type::I32) else {
-                            return fail("is a struct, so its index must be a constant `i32`");
-                        };
-                        let Some(field) = fields.get(field as usize) else { return fail("has no such field") };
-                        (current, offset) = (field.ty, offset.wrapping_add(field.offset));
-                        continue;
-                    }
-                    Some(Aggregate::Array { element, .. }) => current = element,
-                    None if current.is_vector() && types.layout.bits(current.scalar()).is_multiple_of(8) => {
-                        current = current.scalar();
-                    }
-                    None => return fail("has no elements to index"),
-                }
-            } else if !current.is_sized() {
-                return fail("has no size");
-            }
-            let scale = if current == Type::I8 { 1 } else { types.size(current) };
-            match constant {
-                Some(constant) => offset = offset.wrapping_add(scale.wrapping_mul(constant as u64)),
-                None if scale != 0 => terms.push(GepIndex { index, scale }),
-                None => {}
-            }
+            gep.index(self.module, self.body, index).map_err(|error| error.or_at(offset))?;
         }
-        let offset = sign_extend(offset, self.module.data_layout.pointer(space).index_bits);
-        let indices = List::append(&mut self.body.gep_indices, terms.iter().copied());
-        Ok((InstKind::Gep { base, offset, indices }, result))
-    }
-
-    /// The value of a constant integer, or of every lane of a constant vector.
-    #[inline]
-    fn uniform_integer(&self, value: Value) -> Option<i64> {
-        let body = &*self.body;
-        match body.constant(value)? {
-            Constant::Zero => Some(0),
-            Constant::Splat(element) => body.as_i64(element),
-            Constant::Elements(list) => {
-                let first = body.as_i64(*body[list].first()?);
-                first.filter(|_| body[list].iter().all(|&element| body.as_i64(element) == first))
-            }
-            _ => body.as_i64(value),
-        }
+        Ok(gep.finish(self.module, self.body))
     }
 }

@@ -1,59 +1,23 @@
 //! Global variables, aliases, ifuncs and the headers of functions.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use super::lexer::{Name, Token};
 use super::parser::Parser;
 use crate::error::{Error, Result};
 use crate::ir::{
-    Aggregate, Align, Constant, Function, FunctionAttrs, GlobalId, InitializerWriter, Linkage, Param, ParamAttrs,
-    Structor, Symbol, SymbolKind, TlsModel, Type, UnnamedAddr, Value, Variable, Visibility, check_param,
+    Function, FunctionAttrs, InitializerWriter, Linkage, Param, ParamAttrs, Symbol, TlsModel, UnnamedAddr, Visibility,
 };
-
-/// What the variables with reserved names say.
-#[derive(Default)]
-pub struct Directives {
-    pub constructors: Vec<Structor>,
-    pub destructors: Vec<Structor>,
-    pub used: Vec<GlobalId>,
-    pub compiler_used: Vec<GlobalId>,
-}
-
-fn new_symbol<'s>(offset: u32) -> Symbol<'s> {
-    Symbol {
-        name: Cow::Borrowed(b""),
-        verbatim_name: false,
-        kind: SymbolKind::Directive,
-        linkage: Linkage::External,
-        visibility: Visibility::Default,
-        dso_local: false,
-        unnamed_addr: UnnamedAddr::No,
-        thread_local: None,
-        section: None,
-        comdat: None,
-        align: None,
-        address_space: 0,
-        debug_info: None,
-        offset,
-    }
-}
+use crate::read::definitions::{self, Data, Directives, new_symbol};
 
 impl<'s> Parser<'_, 's> {
     /// Reads the symbol's name, and returns it as the source has it.
     fn symbol_name(&mut self, symbol: &mut Symbol<'s>) -> Result<Name<'s>> {
         let offset = self.lexer.offset();
         let name = self.lexer.expect_name(Token::Global)?;
-        symbol.name = match &name {
-            Name::Number(number) => format!("__unnamed_{number}").into_bytes().into(),
-            Name::Text(text) if let Some(rest) = text.strip_prefix(b"\x01") => {
-                symbol.verbatim_name = true;
-                rest.to_vec().into()
-            }
-            Name::Text(text) => text.clone(),
-        };
-        if symbol.name.is_empty() || symbol.name.contains(&0) {
-            return Err(Error::at(offset, "a symbol's name must not be empty or hold a NUL"));
+        match &name {
+            Name::Number(number) => definitions::number(symbol, *number),
+            Name::Text(text) => definitions::name(symbol, text.clone()).map_err(|error| error.or_at(offset))?,
         }
         Ok(name)
     }
@@ -65,15 +29,7 @@ impl<'s> Parser<'_, 's> {
         let stated_local = !self.lexer.eat_word("dso_preemptable") && self.lexer.eat_word("dso_local");
         symbol.visibility = self.lexer.eat_keyword(Visibility::from_keyword).unwrap_or(Visibility::Default);
         let _ = self.lexer.eat_word("dllimport") || self.lexer.eat_word("dllexport");
-        let is_hidden = symbol.visibility != Visibility::Default;
-        if symbol.linkage.is_local() && is_hidden {
-            return Err(Error::at(
-                symbol.offset,
-                format!("a symbol can't be `{}` and `{}`", symbol.linkage, symbol.visibility),
-            ));
-        }
-        symbol.dso_local =
-            stated_local || symbol.linkage.is_local() || is_hidden && symbol.linkage != Linkage::ExternWeak;
+        definitions::bind(symbol, stated_local)?;
         Ok(linkage.is_some())
     }
 
@@ -92,10 +48,7 @@ impl<'s> Parser<'_, 's> {
         if self.lexer.eat_word("align") {
             symbol.align = Some(self.alignment()?);
         } else if self.lexer.eat_word("section") {
-            symbol.section = Some(self.lexer.string()?).filter(|section| !section.is_empty());
-            if symbol.section.as_ref().is_some_and(|section| section.contains(&0)) {
-                return Err(Error::at(offset, "a section's name must not hold a NUL"));
-            }
+            definitions::section(symbol, self.lexer.string()?).map_err(|error| error.or_at(offset))?;
         } else if self.lexer.eat_word("comdat") {
             let name = match self.lexer.token {
                 Token::OpenParen => &self.parenthesized(|parser| parser.lexer.expect_name(Token::Comdat))?,
@@ -140,21 +93,12 @@ impl<'s> Parser<'_, 's> {
 
     fn alias(&mut self, symbol: &mut Symbol<'s>) -> Result<()> {
         let is_alias = self.lexer.word() == b"alias";
-        if matches!(symbol.linkage, Linkage::Common | Linkage::Appending | Linkage::ExternWeak) {
-            return Err(self.lexer.complain(format!("can't have `{}` linkage", symbol.linkage)));
-        }
         self.lexer.advance();
         let ty = self.type_or_function()?;
         self.lexer.expect(Token::Comma)?;
         let offset = self.lexer.offset();
         let value = if self.lexer.word() == b"ptr" { self.typed_constant()? } else { self.expression()? };
-        symbol.address_space = self.body.type_of(value).address_space().unwrap_or(0);
-        symbol.kind = match self.body.constant(value) {
-            Some(Constant::Global { symbol: target, addend }) if is_alias => SymbolKind::Alias { target, addend, ty },
-            Some(Constant::Global { symbol: resolver, addend: 0 }) => SymbolKind::IFunc { resolver },
-            _ => return Err(Error::at(offset, "a target other than a symbol and an offset is not supported")),
-        };
-        Ok(())
+        definitions::alias(symbol, self.body, is_alias.then_some(ty), value).map_err(|error| error.or_at(offset))
     }
 
     fn variable(
@@ -176,7 +120,7 @@ impl<'s> Parser<'_, 's> {
         let mut initializer = None;
         if is_directive {
             let value = self.constant(ty)?;
-            self.directive(symbol, value, directives)?;
+            directives.add(self.body, symbol, value)?;
         } else if !is_declaration {
             let mut writer = InitializerWriter::default();
             self.initializer(ty, 0, &mut writer)?;
@@ -194,87 +138,8 @@ impl<'s> Parser<'_, 's> {
             }
         }
         self.function_attrs(&mut attrs)?;
-        if is_directive || symbol.section.as_deref() == Some(b"llvm.metadata") {
-            return Ok(());
-        }
-        if symbol.linkage == Linkage::Common
-            && (is_constant || !initializer.as_ref().is_some_and(|data| data.is_zero()))
-        {
-            return Err(Error::at(symbol.offset, "a `common` variable must be zero and not `constant`"));
-        }
-        let string_unit = match (self.types().aggregate(ty), &initializer) {
-            (Some(Aggregate::Array { element: element @ (Type::I8 | Type::I16 | Type::I32), .. }), Some(data)) => {
-                Some(self.types().size(element) as u8).filter(|&unit| data.is_terminated_string(unit.into()))
-            }
-            _ => None,
-        };
-        symbol.kind = SymbolKind::Variable(Variable {
-            ty,
-            size,
-            align: self.variable_align(symbol, ty, is_declaration),
-            is_constant,
-            externally_initialized,
-            initializer,
-            string_unit,
-            code_model,
-            attrs,
-        });
-        Ok(())
-    }
-
-    fn variable_align(&self, symbol: &Symbol, ty: Type, is_declaration: bool) -> Align {
-        let types = self.types();
-        match symbol.align {
-            // Padding would break arrays that the linker gathers in a section, and others placed a declaration.
-            Some(stated) if symbol.section.is_some() || is_declaration => stated,
-            Some(stated) => stated.max(types.align(ty)),
-            None if is_declaration => types.align(ty),
-            None if types.size(ty) > 16 => types.preferred_align(ty).max(Align::covering(16)),
-            None => types.preferred_align(ty),
-        }
-    }
-
-    fn directive(&self, symbol: &Symbol, value: Value, directives: &mut Directives) -> Result<()> {
-        let body = &*self.body;
-        let elements = |value| match body.constant(value) {
-            Some(Constant::Elements(list)) => &body[list],
-            _ => &[],
-        };
-        let address = |value| match body.constant(value) {
-            Some(Constant::Global { symbol, addend: 0 }) => Some(symbol),
-            // A cast to another address space.
-            Some(Constant::Expr(id)) if let crate::ir::InstKind::Cast { value, .. } = body[id] => {
-                if let Some(Constant::Global { symbol, .. }) = body.constant(value) { Some(symbol) } else { None }
-            }
-            _ => None,
-        };
-        let malformed = || Error::at(symbol.offset, format!("`@{}` has a malformed entry", symbol.display_name()));
-        let structors = |list: &mut Vec<Structor>| {
-            for &entry in elements(value) {
-                match *elements(entry) {
-                    [] => {}
-                    [_, function, _] if body.constant(function) == Some(Constant::Zero) => {}
-                    [priority, function, associated] => list.push(Structor {
-                        priority: body.as_u64(priority).ok_or_else(malformed)?.min(65_535) as u32,
-                        function: address(function).ok_or_else(malformed)?,
-                        associated: address(associated),
-                    }),
-                    _ => return Err(malformed()),
-                }
-            }
-            Ok(())
-        };
-        let symbols =
-            || elements(value).iter().map(|&entry| address(entry).ok_or_else(malformed)).collect::<Result<_>>();
-        match &*symbol.name {
-            b"llvm.global_ctors" => structors(&mut directives.constructors)?,
-            b"llvm.global_dtors" => structors(&mut directives.destructors)?,
-            b"llvm.used" => directives.used = symbols()?,
-            b"llvm.compiler.used" => directives.compiler_used = symbols()?,
-            b"llvm.global.annotations" => {}
-            _ => return Err(Error::at(symbol.offset, "`appending` linkage is only for `@llvm.used` and its kin")),
-        }
-        Ok(())
+        let data = Data { ty, is_constant, externally_initialized, initializer, code_model, attrs };
+        definitions::variable(symbol, self.types(), data)
     }
 
     /// A `declare`, or a `define` up to its body.
@@ -289,7 +154,6 @@ impl<'s> Parser<'_, 's> {
         function.result_attrs = self.param_attrs()?;
         function.result = self.ty()?;
         let name = self.symbol_name(&mut symbol)?;
-        function.is_intrinsic = !symbol.verbatim_name && symbol.name.starts_with(b"llvm.");
         function.variadic = self.parameters(|parser, param| {
             parser.lexer.eat(Token::Local);
             function.params.push(param);
@@ -304,10 +168,8 @@ impl<'s> Parser<'_, 's> {
             } else if self.lexer.eat_word("personality") {
                 let offset = self.lexer.offset();
                 let value = self.typed_constant()?;
-                let Some(Constant::Global { symbol, addend: 0 }) = self.body.constant(value) else {
-                    return Err(Error::at(offset, "a personality other than a symbol is not supported"));
-                };
-                function.personality = Some(symbol);
+                function.personality =
+                    Some(definitions::personality(self.body, value).map_err(|error| error.or_at(offset))?);
             } else if !self.placement(&mut symbol, &name)? {
                 break;
             }
@@ -317,35 +179,7 @@ impl<'s> Parser<'_, 's> {
             None if self.lexer.token != Token::End => return Err(self.lexer.expected("an attribute")),
             _ => {}
         }
-        symbol.align = symbol.align.or(function.attrs.align);
-        self.finish_function(symbol, function)
-    }
-
-    fn finish_function(&self, mut symbol: Symbol<'s>, function: Function<'s>) -> Result<Symbol<'s>> {
-        let fail = |message: String| Err(Error::at(symbol.offset, message));
-        let is_defined = function.body_size.is_some();
-        let linkage_fits = match symbol.linkage {
-            Linkage::External => true,
-            Linkage::Common | Linkage::Appending => false,
-            Linkage::ExternWeak => !is_defined,
-            _ => is_defined,
-        };
-        if !linkage_fits {
-            let form = if is_defined { "definition" } else { "declaration" };
-            return fail(format!("a function {form} can't have `{}` linkage", symbol.linkage));
-        }
-        if is_defined && function.is_intrinsic {
-            return fail("a name that begins with `llvm.` is an intrinsic, and can't be defined".into());
-        }
-        let check = |ty, attrs| check_param(self.types(), ty, attrs, function.is_intrinsic);
-        let params = function.params.iter().map(|param| (param.ty, &param.attrs));
-        let result = Some((function.result, &function.result_attrs)).filter(|_| !function.result.is_void());
-        params
-            .chain(result)
-            .try_for_each(|(ty, attrs)| check(ty, attrs))
-            .map_err(|error| error.or_at(symbol.offset))?;
-        symbol.kind = SymbolKind::Function(function);
-        Ok(symbol)
+        definitions::function(&mut symbol, self.types(), function).map(|()| symbol)
     }
 
     /// Reads a function's parameters and tells whether it is variadic. `each` reads the name, if there is one.
@@ -357,8 +191,7 @@ impl<'s> Parser<'_, 's> {
             if variadic {
                 return Ok(());
             }
-            let mut param = Param { ty: parser.ty()?, attrs: parser.param_attrs()? };
-            parser.complete_byval(&mut param.attrs);
+            let param = Param { ty: parser.ty()?, attrs: parser.param_attrs()? };
             each(parser, param)
         })?;
         Ok(variadic)
@@ -369,7 +202,7 @@ impl<'s> Parser<'_, 's> {
         let mut symbol = new_symbol(self.lexer.offset());
         self.lexer.advance();
         let head = self.call_head()?;
-        let mut function = Function { result: head.result, is_intrinsic: true, ..Default::default() };
+        let mut function = Function { result: head.result, ..Default::default() };
         symbol.address_space = head.address_space;
         self.symbol_name(&mut symbol)?;
         if let Some(params) = head.params {
@@ -391,6 +224,6 @@ impl<'s> Parser<'_, 's> {
                 }
             })?;
         }
-        self.finish_function(symbol, function)
+        definitions::function(&mut symbol, self.types(), function).map(|()| symbol)
     }
 }

@@ -30,6 +30,8 @@ pub(crate) struct Outline<'s> {
     metadata: Vec<(u32, u32)>,
     /// The name, with its `!`, and the offset of each named node.
     pub(super) named_metadata: Vec<(&'s [u8], u32)>,
+    /// Whether calls of `llvm.dbg.*` must be looked for.
+    pub(super) has_debug_calls: bool,
     /// The label of each `BlockAddressId`, and where it is first mentioned.
     pub(super) block_labels: Vec<(Name<'s>, u32)>,
     pub(super) block_address_ids: HashMap<(GlobalId, Name<'s>), BlockAddressId>,
@@ -88,14 +90,14 @@ pub fn find_triple(source: &[u8]) -> Option<&str> {
 }
 
 /// Returns a module with its outline, and with the parts that refer to nothing else.
-pub fn scan<'s>(source: &'s [u8], default_data_layout: &str) -> Result<Module<'s>> {
+pub fn scan<'s>(source: &'s [u8], target_data_layout: &str) -> Result<Module<'s>> {
     let mut scanner = Scanner { lexer: Lexer::at(source, 0), module: Module::default(), data_layout: None };
     scanner.module.outline.source = source;
     while scanner.lexer.token != Token::End {
         scanner.statement()?;
     }
     let Scanner { mut module, data_layout, .. } = scanner;
-    module.data_layout = data_layout.map_or_else(|| DataLayout::parse(default_data_layout), Ok)?;
+    module.data_layout = DataLayout::of_module(data_layout, target_data_layout)?;
 
     let metadata = &mut module.outline.metadata;
     metadata.sort_unstable();
@@ -143,13 +145,13 @@ impl<'s> Scanner<'s> {
                 lexer.expect(Token::Equals)?;
                 outline.metadata.push((number, lexer.offset()));
                 lexer.eat_word("distinct");
-                super::metadata::skip_node(lexer)?;
+                super::nodes::skip_node(lexer)?;
             }
             (Token::MetadataName, name) => {
                 lexer.advance();
                 lexer.expect(Token::Equals)?;
                 outline.named_metadata.push((name, lexer.offset()));
-                super::metadata::skip_node(lexer)?;
+                super::nodes::skip_node(lexer)?;
             }
             (Token::Local, _) => {
                 define(&mut outline.type_indices, lexer, outline.types.len())?;

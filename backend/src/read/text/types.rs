@@ -6,7 +6,7 @@ use super::lexer::{Lexer, Token};
 use super::outline::NamedType;
 use super::parser::Parser;
 use crate::error::{Error, Result};
-use crate::ir::{AggregateKey, FloatKind, MAX_ADDRESS_SPACE, MAX_INT_BITS, MAX_LANES, Type};
+use crate::ir::{AggregateKey, FloatKind, MAX_ADDRESS_SPACE, MAX_INT_BITS, Type};
 
 /// The parameters of a function type.
 #[derive(Default)]
@@ -34,8 +34,7 @@ impl Parser<'_, '_> {
 
     pub fn sized_type(&mut self) -> Result<Type> {
         let offset = self.lexer.offset();
-        let ty = self.ty()?;
-        if ty.is_sized() { Ok(ty) } else { Err(Error::at(offset, format!("the type `{ty}` has no size"))) }
+        self.ty()?.checked_sized().map_err(|error| error.or_at(offset))
     }
 
     /// Any type, with a function type read as opaque.
@@ -148,38 +147,25 @@ impl Parser<'_, '_> {
         let element = self.member_type()?;
         if open == Token::OpenBracket {
             self.lexer.expect(Token::CloseBracket)?;
-            return self.aggregate_type(offset, &[element], AggregateKey::Array { element, len });
+            return self.aggregate_type(offset, AggregateKey::Array { element, len });
         }
         self.lexer.expect(Token::Greater)?;
-        if !element.is_scalar() {
-            return Err(Error::at(offset, "the elements of a vector must be integers, floats or pointers"));
-        }
-        if !(1..=u64::from(MAX_LANES)).contains(&len) {
-            return Err(Error::at(offset, format!("{len} lanes are outside the limit of 1 to {MAX_LANES}")));
-        }
-        Ok(Type::vector(element, len as u32))
+        Type::checked_vector(element, len).map_err(|error| error.or_at(offset))
     }
 
     fn struct_type(&mut self, offset: u32, packed: bool) -> Result<Type> {
         let mut fields = SmallVec::<[Type; 8]>::new();
         self.list(Token::CloseBrace, |parser| parser.member_type().map(|ty| fields.push(ty)))?;
-        self.aggregate_type(offset, &fields, AggregateKey::Struct { fields: &fields, packed })
+        self.aggregate_type(offset, AggregateKey::Struct { fields: &fields, packed })
     }
 
     fn member_type(&mut self) -> Result<Type> {
         let offset = self.lexer.offset();
-        match self.ty()? {
-            ty if ty.is_sized() || ty == Type::OPAQUE => Ok(ty),
-            ty => Err(Error::at(offset, format!("`{ty}` can't be part of another type"))),
-        }
+        self.ty()?.checked_member().map_err(|error| error.or_at(offset))
     }
 
-    pub fn aggregate_type(&mut self, offset: u32, members: &[Type], key: AggregateKey) -> Result<Type> {
-        if members.contains(&Type::OPAQUE) {
-            return Ok(Type::OPAQUE);
-        }
-        let interned = self.body.aggregates.intern(&self.module.aggregates, &self.module.data_layout, key);
-        interned.map_err(|error| error.or_at(offset))
+    fn aggregate_type(&mut self, offset: u32, key: AggregateKey) -> Result<Type> {
+        self.body.aggregate_type(self.module, key).map_err(|error| error.or_at(offset))
     }
 
     /// `(type, type, ...)`

@@ -7,8 +7,8 @@ use super::numbers;
 use super::parser::Parser;
 use crate::error::{Error, Result};
 use crate::ir::{
-    Aggregate, BinaryOp, CastOp, Constant, Def, ExprId, Flags, GlobalId, InitializerWriter, InstKind, List, Module,
-    SymbolKind, Type, Value, check_operation, sign_extend,
+    Aggregate, BinaryOp, CastOp, Constant, Flags, FloatPredicate, GlobalId, InitializerWriter, InstKind, IntPredicate,
+    List, Module, SymbolKind, Type, Value,
 };
 
 impl Parser<'_, '_> {
@@ -37,18 +37,13 @@ impl Parser<'_, '_> {
     }
 
     #[inline]
-    pub fn push_constant(&mut self, ty: Type, constant: Constant) -> Value {
-        self.body.push_value(ty, Def::Constant(constant))
-    }
-
-    #[inline]
     pub fn constant(&mut self, ty: Type) -> Result<Value> {
         if self.lexer.token == Token::Integer
             && let Some(bits @ ..=64) = ty.int_bits()
         {
             let number = self.lexer.number & (u64::MAX >> (64 - bits));
             self.lexer.advance();
-            return Ok(self.push_constant(ty, Constant::Int(number)));
+            return Ok(self.body.push_constant(ty, Constant::Int(number)));
         }
         self.less_common_constant(ty)
     }
@@ -60,8 +55,10 @@ impl Parser<'_, '_> {
             (Token::Word, b"c") => {
                 let mut bytes = Vec::new();
                 self.byte_string(ty, |text| bytes.extend_from_slice(text))?;
-                let bytes: Vec<_> =
-                    bytes.into_iter().map(|byte| self.push_constant(Type::I8, Constant::Int(byte.into()))).collect();
+                let bytes: Vec<_> = bytes
+                    .into_iter()
+                    .map(|byte| self.body.push_constant(Type::I8, Constant::Int(byte.into())))
+                    .collect();
                 Constant::Elements(List::append(&mut self.body.value_lists, bytes))
             }
             (Token::Word, b"splat") => self.nested(|parser| parser.splat(ty))?,
@@ -82,7 +79,7 @@ impl Parser<'_, '_> {
                 }
             },
         };
-        Ok(self.push_constant(ty, constant))
+        Ok(self.body.push_constant(ty, constant))
     }
 
     /// The constant that the current token is by itself, if it is one.
@@ -98,14 +95,14 @@ impl Parser<'_, '_> {
             (Token::Word, b"poison") => is_value_type.then_some(Constant::Poison),
             (Token::Word, b"zeroinitializer") if ty.is_int() || ty.is_float() => {
                 let words = numbers::Words::from_elem(0, self.module.data_layout.bits(ty).div_ceil(64) as usize);
-                Some(self.number(ty, words))
+                Some(self.body.number(ty, &words))
             }
             (Token::Word, b"zeroinitializer") => is_value_type.then_some(Constant::Zero),
             (Token::Integer, _) | (Token::Word, [b'u' | b's', b'0', b'x', ..]) => {
-                ty.int_bits().and_then(|bits| numbers::integer(text, bits)).map(|words| self.number(ty, words))
+                ty.int_bits().and_then(|bits| numbers::integer(text, bits)).map(|words| self.body.number(ty, &words))
             }
             (Token::Float, _) => {
-                ty.float_kind().and_then(|kind| numbers::float(text, kind)).map(|words| self.number(ty, words))
+                ty.float_kind().and_then(|kind| numbers::float(text, kind)).map(|words| self.body.number(ty, &words))
             }
             _ => return Ok(None),
         };
@@ -114,21 +111,9 @@ impl Parser<'_, '_> {
         constant.map(Some).ok_or_else(complain)
     }
 
-    fn number(&mut self, ty: Type, words: numbers::Words) -> Constant {
-        match words[..] {
-            [bits] if ty.is_int() => Constant::Int(bits),
-            [bits] => Constant::Float(bits),
-            _ => Constant::Wide(List::append(&mut self.body.words, words)),
-        }
-    }
-
     #[inline]
     pub fn require_type(&self, offset: u32, found: Type, expected: Type) -> Result<()> {
-        if found == expected {
-            return Ok(());
-        }
-        let (found, expected) = (self.types().display(found), self.types().display(expected));
-        Err(Error::at(offset, format!("expected a value of type `{expected}`, found one of type `{found}`")))
+        self.body.require_type(self.module, found, expected).map_err(|error| error.or_at(offset))
     }
 
     fn symbol_address(&mut self, ty: Type) -> Result<GlobalId> {
@@ -247,18 +232,7 @@ impl Parser<'_, '_> {
     pub fn expression(&mut self) -> Result<Value> {
         let offset = self.lexer.offset();
         let (kind, ty) = self.nested(Self::expression_operation)?;
-        check_operation(self.body, self.types(), &kind, ty).map_err(|error| error.or_at(offset))?;
-        if let InstKind::Gep { base, offset, indices } = kind
-            && indices.is_empty()
-            && let Some(space) = ty.address_space()
-            && let Some(Constant::Global { symbol, addend }) = self.body.constant(base)
-        {
-            let addend = sign_extend(addend.wrapping_add(offset) as u64, self.module.data_layout.pointer(space).bits);
-            return Ok(self.push_constant(ty, Constant::Global { symbol, addend }));
-        }
-        let id = ExprId::from_u32(self.body.exprs.len() as u32);
-        self.body.exprs.push(kind);
-        Ok(self.push_constant(ty, Constant::Expr(id)))
+        self.body.expression(self.module, kind, ty).map_err(|error| error.or_at(offset))
     }
 
     fn expression_operation(&mut self) -> Result<(InstKind, Type)> {
@@ -268,19 +242,21 @@ impl Parser<'_, '_> {
             b"extractelement" => Self::extract_element,
             b"insertelement" => Self::insert_element,
             b"shufflevector" => Self::shuffle_vector,
+            b"select" => Self::select,
+            b"fneg" => Self::negation,
+            b"icmp" | b"fcmp" => return self.comparison_expression(),
             b"ptrauth" => return Err(self.lexer.complain("constants are not supported")),
             _ => {
                 if let Some(op) = self.lexer.eat_keyword(CastOp::from_keyword) {
                     return self.parenthesized(|parser| parser.cast(op));
                 }
-                let Some(op @ (BinaryOp::Add | BinaryOp::Sub | BinaryOp::Xor)) = BinaryOp::from_keyword(word) else {
+                let Some(op) = BinaryOp::from_keyword(word) else {
                     let in_constant = self.lexer.token == Token::Local;
                     return Err(self.lexer.expected(if in_constant { "a constant" } else { "a value" }));
                 };
                 self.lexer.advance();
-                self.flags(Flags::NSW | Flags::NUW);
-                let (lhs, rhs) =
-                    self.parenthesized(|parser| Ok((parser.typed_value()?, parser.next_typed_value()?)))?;
+                self.flags(Flags::NSW | Flags::NUW | Flags::EXACT);
+                let (lhs, rhs) = self.constant_pair()?;
                 return Ok((InstKind::Binary { op, lhs, rhs }, self.body.type_of(lhs)));
             }
         };
@@ -290,6 +266,25 @@ impl Parser<'_, '_> {
             self.lexer.skip_group()?;
         }
         self.parenthesized(operands)
+    }
+
+    fn constant_pair(&mut self) -> Result<(Value, Value)> {
+        let offset = self.lexer.offset();
+        let (lhs, rhs) = self.parenthesized(|parser| Ok((parser.typed_value()?, parser.next_typed_value()?)))?;
+        self.require_type(offset, self.body.type_of(rhs), self.body.type_of(lhs)).map(|()| (lhs, rhs))
+    }
+
+    fn comparison_expression(&mut self) -> Result<(InstKind, Type)> {
+        let is_integer = self.lexer.word() == b"icmp";
+        self.lexer.advance();
+        let (kind, lhs) = if is_integer {
+            let predicate = self.lexer.expect_keyword("a predicate such as `eq`", IntPredicate::from_keyword)?;
+            self.constant_pair().map(|(lhs, rhs)| (InstKind::ICmp { predicate, lhs, rhs }, lhs))?
+        } else {
+            let predicate = self.lexer.expect_keyword("a predicate such as `oeq`", FloatPredicate::from_keyword)?;
+            self.constant_pair().map(|(lhs, rhs)| (InstKind::FCmp { predicate, lhs, rhs }, lhs))?
+        };
+        Ok((kind, self.body.type_of(lhs).with_scalar(Type::I1)))
     }
 }
 

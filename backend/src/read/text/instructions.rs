@@ -7,11 +7,11 @@ use super::lexer::Token;
 use super::parser::Parser;
 use crate::error::{Error, Result};
 use crate::ir::{
-    BinaryOp, Block, Case, CastOp, Clause, Constant, Flags, FloatPredicate, Incoming, InstKind, IntPredicate, List,
-    TailKind, Type, Value,
+    BinaryOp, Block, Case, CastOp, Clause, Flags, FloatPredicate, Incoming, InstKind, IntPredicate, List, TailKind,
+    Type, Value,
 };
 
-pub type Parsed = Result<(InstKind, Type)>;
+pub type Parsed = crate::ir::Made;
 
 const WRAP: Flags = Flags::NSW.union(Flags::NUW);
 
@@ -74,9 +74,7 @@ impl Parser<'_, '_> {
             b"tail" => self.tail_call(TailKind::Tail, flags),
             b"select" => {
                 *flags = self.flags(Flags::FAST);
-                let (condition, if_true, if_false) =
-                    (self.typed_value()?, self.next_typed_value()?, self.next_typed_value()?);
-                Ok((InstKind::Select { condition, if_true, if_false }, self.body.type_of(if_true)))
+                self.select()
             }
             _ if let Some(op) = BinaryOp::from_keyword(opcode) => {
                 *flags = self.flags(match op {
@@ -119,7 +117,7 @@ impl Parser<'_, '_> {
             }
             b"fneg" => {
                 *flags = self.flags(Flags::FAST);
-                self.typed_value().map(|value| (InstKind::FNeg { value }, self.body.type_of(value)))
+                self.negation()
             }
             b"freeze" => self.typed_value().map(|value| (InstKind::Freeze { value }, self.body.type_of(value))),
             b"extractvalue" => {
@@ -176,6 +174,15 @@ impl Parser<'_, '_> {
         Ok((InstKind::Cast { op, value }, self.ty()?))
     }
 
+    pub fn select(&mut self) -> Parsed {
+        let (condition, if_true, if_false) = (self.typed_value()?, self.next_typed_value()?, self.next_typed_value()?);
+        Ok((InstKind::Select { condition, if_true, if_false }, self.body.type_of(if_true)))
+    }
+
+    pub fn negation(&mut self) -> Parsed {
+        self.typed_value().map(|value| (InstKind::FNeg { value }, self.body.type_of(value)))
+    }
+
     fn phi(&mut self) -> Parsed {
         let ty = self.ty()?;
         let start = self.body.incoming.len();
@@ -229,16 +236,14 @@ impl Parser<'_, '_> {
 
     /// Reads `, 1, 0` and returns the type and the first leaf of that member.
     fn member_path(&mut self, aggregate: Value) -> Result<(Type, u32)> {
-        let (mut ty, mut first_leaf) = (self.body.type_of(aggregate), 0u32);
+        let mut member = (self.body.type_of(aggregate), 0);
         self.lexer.expect(Token::Comma)?;
         loop {
             let offset = self.lexer.offset();
-            let index = self.lexer.unsigned()?;
-            let missing = || Error::at(offset, format!("`{}` has no member {index}", self.types().display(ty)));
-            let member = self.types().member(ty, index).ok_or_else(missing)?;
-            (ty, first_leaf) = (member.ty, first_leaf.saturating_add(member.first_leaf));
+            member =
+                self.body.member(self.module, member, self.lexer.unsigned()?).map_err(|error| error.or_at(offset))?;
             if !self.more_operands() {
-                return Ok((ty, first_leaf));
+                return Ok(member);
             }
         }
     }
@@ -255,28 +260,8 @@ impl Parser<'_, '_> {
 
     pub fn shuffle_vector(&mut self) -> Parsed {
         let offset = self.lexer.offset();
-        let (lhs, rhs, mask) = (self.typed_value()?, self.next_typed_value()?, self.next_typed_value()?);
-        let body = &mut *self.body;
-        let (ty, mask_type) = (body.type_of(lhs), body.type_of(mask));
-        let malformed = || Error::at(offset, "`shufflevector` needs two vectors and a constant vector of `i32` lanes");
-        let lanes =
-            mask_type.lanes().filter(|_| ty.is_vector() && mask_type.scalar() == Type::I32).ok_or_else(malformed)?;
-        let start = body.masks.len();
-        for lane in 0..lanes as usize {
-            let element = match body.constant(mask) {
-                Some(Constant::Elements(list)) => body[list][lane],
-                Some(Constant::Splat(element)) => element,
-                _ => mask,
-            };
-            body.masks.push(match body.constant(element) {
-                Some(Constant::Int(lane)) => lane.min(i32::MAX as u64) as i32,
-                Some(Constant::Zero) => 0,
-                Some(Constant::Undef | Constant::Poison) => -1,
-                _ => return Err(malformed()),
-            });
-        }
-        let mask = List::since(start, &body.masks);
-        Ok((InstKind::ShuffleVector { lhs, rhs, mask }, Type::vector(ty.scalar(), lanes)))
+        let operands = [self.typed_value()?, self.next_typed_value()?, self.next_typed_value()?];
+        self.body.shuffle_vector(operands).map_err(|error| error.or_at(offset))
     }
 
     fn landing_pad(&mut self) -> Parsed {
