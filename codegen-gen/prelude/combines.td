@@ -150,6 +150,8 @@ def bitconvert_twice : Combine<(bitconvert (bitconvert $x)), (bitconvert $x)>;
 // Loads.
 foreach node = [zext, sext, anyext, sext_inreg] in
   def NameOf<node>.Name # "_into_load" : Combine<(node $x), (rust [{ loads::extend(dag, root, x) }])>;
+def sext_into_shared_load
+  : Combine<(sext $x), (rust [{ loads::extend_shared(dag, root, x) }])> { let AddedComplexity = -5; }
 foreach node = [trunc, sext_inreg] in
   def NameOf<node>.Name # "_narrows_load" : Combine<(node $_x), (rust [{ loads::narrow(dag, root) }])>;
 foreach node = [and, srl, sra] in
@@ -190,6 +192,13 @@ foreach node = [seteq, setne] in {
   def NameOf<node>.Name # "_of_sub" : Combine<(node (one_use (sub $a, $b)), 0), (node $a, $b)>;
   def NameOf<node>.Name # "_of_sum"
     : Combine<(node (one_use (add $x, imm:$a)), imm:$b), (node $x, [{ b.wrapping_sub(a) }])>;
+}
+// Without an instruction that counts bits, a test for one at most clears the lowest.
+let Condition = Guard<[{ !dag.legality.has(op::CTPOP, dag.legality.promoted(dag.ty(x))) && bits > 1 }]> in {
+  def at_most_one_bit : Combine<(setult (one_use (ctpop $x)), 2), (seteq (and $x, (add $x, -1)), 0)>;
+  def several_bits : Combine<(setugt (one_use (ctpop $x)), 1), (setne (and $x, (add $x, -1)), 0)>;
+  def just_one_bit : Combine<(seteq (one_use (ctpop $x)), 1), (setugt (xor $x, (add $x, -1)), (add $x, -1))>;
+  def not_just_one_bit : Combine<(setne (one_use (ctpop $x)), 1), (setule (xor $x, (add $x, -1)), (add $x, -1))>;
 }
 // A comparison with zero is the cheapest on most machines.
 def setgt_minus_one : Combine<(setgt $x, -1), (setge $x, 0)>;

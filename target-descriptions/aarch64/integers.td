@@ -261,6 +261,10 @@ foreach w = widths in {
 }
 defm SIGNED_ : Products<X, GPR32, "s", "l", 0b001, (mul (sext $a), (sext $b))>;
 defm UNSIGNED_ : Products<X, GPR32, "u", "l", 0b101, (mul (zext $a), (zext $b))>;
+foreach sign = [["SIGNED_", "sext"], ["UNSIGNED_", "zext"]] in
+  def : Pat<(add (mul (i64 (!cast<SDNode>(sign[1]) i32:$a)), $size), $base),
+            (!cast<Instruction>(sign[0] # "MADD") $a, (retype $size), $base)>,
+        If<[{ dag.constant_value(size).is_some_and(|size| (0..1 << 31).contains(&size)) }]>;
 let c = 31 in {
   def SMULH : Product<X, GPR64, "smulh", 0b010, false, (ins), ""> { let Pattern = [(set GPR64:$rd, (mulhs $a, $b))]; }
   def UMULH : Product<X, GPR64, "umulh", 0b110, false, (ins), ""> { let Pattern = [(set GPR64:$rd, (mulhu $a, $b))]; }

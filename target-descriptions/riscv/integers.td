@@ -63,6 +63,12 @@ def : Pat<(XLenVT frameindex:$object), (ADDI $object, 0)>;
 def : Pat<(add_like frameindex:$object, simm12:$c), (ADDI $object, $c)>;
 def : Widen<(ADDI $rd, $a, $imm), [(LI32 Scratch, $imm), (ADD $rd, $a, Scratch)]>;
 
+// A far offset is added in two steps. Its neighbours share the first, and an access takes on the second.
+def add_pages : SDNode<SDTIntBinOp>;
+def : Pat<(add_pages XLenVT:$a, $b), (ADD $a, $b)>;
+def : Combine<(add XLenVT:$a, simm32:$c), (add (add_pages $a, [{ (c + 2048) & !4095 }]), [{ (c << 52) >> 52 }])>,
+      If<[{ dag.is_legalized && (2048..1 << 24).contains(&c) && !matches!(dag.op(a), op::FRAMEINDEX | op::PHI) }]>;
+
 // Loads and stores.
 class FarAccess<Instruction access>
   : Widen<(access $r, (ops $base, $offset)), [(LUI Scratch, (High20 $offset)), (ADD Scratch, Scratch, $base),

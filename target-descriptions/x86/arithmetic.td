@@ -20,6 +20,12 @@ multiclass Binary<Width w, string mnemonic, int digit, SDNode operation> {
   }
   defvar mi = !cast<Instruction>(NAME # "mi");
   def : Pat<(w.Store (operation (w.Load addr:$p), i32imm:$c), $p), (mi $p, (w.Low $c))>;
+  if !eq(operation, add) then {
+    def incm : Sized<w, (outs), (ins mem:$p), "inc", "$p", !add(0xFE, w.Odd), (modrm 0, $p)>, Updates, WritesFlags;
+    def decm : Sized<w, (outs), (ins mem:$p), "dec", "$p", !add(0xFE, w.Odd), (modrm 1, $p)>, Updates, WritesFlags;
+    def : Shorten<(mi $p, 1), (!cast<Instruction>(NAME # "incm") $p)>;
+    def : Shorten<(mi $p, -1), (!cast<Instruction>(NAME # "decm") $p)>;
+  }
   if w.Odd then
     def : Shorten<(mi $p, i8imm:$imm), (!cast<Instruction>(NAME # "mi8") $p, $imm)>;
 

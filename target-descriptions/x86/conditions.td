@@ -98,6 +98,11 @@ foreach w = allWidths in {
     def : Pat<(X86compare (signExtended $a), i8imm:$c), (cmpRI (retype $a), $c)>;
   }
 }
+// These constants take one byte, and not four, if the other value has no more.
+def high_byte : PatLeaf<(imm), [{ (128..256).contains(&imm) }]>;
+def : Pat<(X86unsigned i32:$a, high_byte:$c), (CMP8ri $a, (Low8 $c))>, If<[{ dag.fits_unsigned(a, 8) }]>;
+def : Pat<(X86unsigned (and i32:$a, imm:$c), 0), (TEST8ri $a, (Low8 $c))>,
+    If<[{ dag.fits_unsigned(a, 8) }]> { let AddedComplexity = 1; }
 // The first byte in memory is the lowest.
 def anyload : PatFrags<(ops node:$p), [(loadi32 $p), (loadi64 $p), (zextload $p), (sextload $p)]>;
 let AddedComplexity = 1 in {

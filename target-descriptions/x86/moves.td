@@ -66,6 +66,8 @@ foreach w = [Byte, Word] in {
             (!cast<Instruction>("MOVSX" # w.Bits # "to64r") $a)>;
 }
 defm MOVSX32to64 : Extension<"movs", Long, Quad, 0, 0x63>;
+def CDQE : Inst<(outs RAX:$dst), (ins RAX:$a), "cltq", [(bytes 0x48, 0x98)]>;
+def : Shorten<(MOVSX32to64r RAX:$a, $a), (CDQE $a, $a)>;
 def : Pat<(i64 (sext i32:$a)), (MOVSX32to64r $a)>;
 def : Pat<(i64 (sext (i32 (trunc i64:$a)))), (MOVSX32to64r (retype $a))>;
 def : Pat<(sext_inreg_i32 i64:$a), (MOVSX32to64r (retype $a))>;

@@ -43,6 +43,21 @@ pub fn extend(dag: &mut Dag, root: Value, load: Value) -> Option<Value> {
     })
 }
 
+/// Extends a word as it is loaded although others want it as it is, since its low half costs them nothing.
+pub fn extend_shared(dag: &mut Dag, root: Value, load: Value) -> Option<Value> {
+    let old = Some(dag[load]).filter(|old| old.op == op::LOAD && old.ty == Ty::I32 && dag.is_legalized)?;
+    let wide = Node { op: op::SEXTLOAD, inner: old.ty.bits() as u16, ty: dag.ty(root), ..old };
+    let position = dag.order.iter().rev().take(16).position(|&it| it == load).filter(|_| old.block == dag.block)?;
+    if dag.has_effect(load) || !dag.is_legal(&wide) {
+        return None;
+    }
+    dag.nodes.push(Node { uses: 1, ..wide });
+    let wide = Value(dag.nodes.len() as u32 - 1);
+    dag[load] = Node { block: old.block, uses: old.uses, source: old.source, ..Node::new(op::TRUNC, old.ty, &[wide]) };
+    dag.order.insert(dag.order.len() - 1 - position, wide);
+    Some(wide)
+}
+
 /// Loads just the bytes that a truncation, mask or shift keeps.
 pub fn narrow(dag: &mut Dag, root: Value) -> Option<Value> {
     let (node, is_shift) = (dag[root], |value| matches!(dag.op(value), op::SRL | op::SRA));

@@ -16,6 +16,8 @@ const MOST_TO_BRANCH: usize = 3;
 const MOST_TAIL_BLOCKS: usize = 3;
 /// Only a jump that runs more often than the function is worth more code.
 const HOT_FREQUENCY: f32 = 1.0;
+/// A jump that is rarer than this gives way only to a bare return.
+const RARE_FREQUENCY: f32 = 0.25;
 
 #[derive(Default)]
 pub struct Writer {
@@ -105,6 +107,7 @@ impl Site<'_> {
                     to = onward;
                     continue;
                 }
+                Exit::Stop if function.blocks[from as usize].frequency < RARE_FREQUENCY => 1,
                 Exit::Stop => MOST_TO_RETURN,
                 Exit::Indirect if is_hot || function.blocks[edges[0].to as usize].address.is_some() => MOST_TO_DISPATCH,
                 Exit::Indirect => 0,

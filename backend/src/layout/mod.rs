@@ -12,6 +12,7 @@ mod branches;
 mod flags;
 mod fuse;
 mod lower;
+mod merge;
 mod order;
 mod rewrites;
 #[cfg(test)]
@@ -53,6 +54,7 @@ pub struct Layout {
     frame: FrameBuilder,
     flags: FlagLiveness,
     reuse: flags::Reuse,
+    merger: merge::Merger,
     threader: thread::Threader,
     orderer: order::Orderer,
     writer: branches::Writer,
@@ -76,6 +78,7 @@ impl Layout {
             Phase::Peephole => {}
             Phase::Order => {
                 if optimize {
+                    self.merger.run(target, function);
                     self.threader.run(function);
                 }
                 let order = self.orderer.run(target, function, optimize);

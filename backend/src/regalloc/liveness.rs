@@ -18,6 +18,9 @@ use std::ops::Range;
 /// In the place of a register: this input reads the same value as a tied one, from the same register.
 pub const FOLLOWS_TIE: PhysReg = PhysReg(u16::MAX);
 
+/// Added to the frequency of a call, for the size of the saves around it.
+const CALL_SIZE: f32 = 0.1;
+
 /// The points `start..end`.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Segment {
@@ -285,7 +288,7 @@ impl Liveness {
                 Operand::Clobbers(convention) => {
                     self.fixed.take(registers.clobbered(convention), after);
                     let before = self.calls.last().map_or(0.0, |last| last.1);
-                    self.calls.push((step, before + f64::from(frequency)));
+                    self.calls.push((step, before + f64::from(frequency + CALL_SIZE)));
                 }
                 _ => {}
             }

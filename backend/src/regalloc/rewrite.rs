@@ -264,7 +264,10 @@ impl Rewriter {
                 |it: &Move| matches!(it.to, Place::Register(register) if !registers.overlaps(&busy, register));
             let count = own.len() as f32;
             let apart = (count + JUMP_COST) * (cost(function, block) * probability + size_cost(function));
-            if count * cost(function, block) > apart || !own.iter().all(is_safe) {
+            // Edges that bring the same constants end up sharing one block.
+            let is_shared =
+                cfg.predecessors(to).len() >= 3 && probability < 0.65 && own.iter().all(|it| it.from == Place::Remat);
+            if is_shared || count * cost(function, block) > apart || !own.iter().all(is_safe) {
                 self.moves.truncate(hoisted);
                 self.crowded_edges.push((block, index));
             }

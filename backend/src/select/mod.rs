@@ -120,7 +120,8 @@ impl Selector {
             self.stack.push(Operand::virtual_register(Role::Def, class, output));
             for (index, at) in dag[phi].list_range().enumerate() {
                 dag.block = dag.cfg.predecessors(block)[index];
-                let input = self.phi_input(dag, dag.resolve(dag.lists[at]))?;
+                let input = dag.resolve(dag.lists[at]);
+                let input = self.phi_input(dag, place::equal_phi(dag, input, block).unwrap_or(input))?;
                 self.stack.push(Operand::virtual_register(Role::Use, class, input));
             }
             self.phis.push((block, dag.function.new_inst(Opcode::PHI, &self.stack, dag.source)));

@@ -180,6 +180,17 @@ impl Selector {
     }
 }
 
+/// A phi that the current block's branch has found equal to `constant`, on its edge to `to`. It can stay in its register.
+pub(super) fn equal_phi(dag: &Dag, constant: Value, to: u32) -> Option<Value> {
+    let &branch =
+        dag.order[dag.order_range(dag.block)].last().filter(|_| dag.optimize && dag.op(constant) == op::IMM)?;
+    let test = (dag.op(branch) == op::BRCOND).then(|| dag.operand(branch, 0))?;
+    let wanted = if dag.function.successors(dag.block)[0].to == to { op::SETEQ } else { op::SETNE };
+    let &[phi, other] = dag[test].operands() else { return None };
+    (dag.op(test) == wanted && other == constant && dag.op(phi) == op::PHI && dag.loops.innermost(to).is_some())
+        .then_some(phi)
+}
+
 fn frequency(dag: &Dag, block: u32) -> f32 {
     dag.function.blocks[block as usize].frequency
 }
