@@ -1,4 +1,5 @@
-//! Checks the encoding of every instruction of every target against what `llvm-mc-22` makes of its printed text.
+//! Checks the encoding of every instruction of every target against what `llvm-mc-22` makes of its printed text, and
+//! against what our own assembler does.
 //!
 //! Each sample is a function of its own. Each operand goes through all its registers or edge values, with only the
 //! features that the instruction asks for. Where the bytes differ, the disassembly must not.
@@ -9,7 +10,7 @@ use dagsel_backend::mir::{Block, Function, Operand, Role, Symbol, SymbolRef};
 use dagsel_backend::target::*;
 use dagsel_harness::{Failure, Workshop};
 use regex_lite::Regex;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone)]
 struct Sample {
@@ -51,14 +52,6 @@ fn samples(target: &Target, opcode: Opcode, symbolic: &Regex) -> impl Iterator<I
         let picks = counts.iter().enumerate().map(|(index, count)| (step + index * 3) % count);
         Sample { opcode, picks: picks.collect(), needs_symbol }
     })
-}
-
-/// Whether the text also stands for a shorter instruction, which an assembler prefers and a disassembler may spell
-/// in another way.
-fn has_shorter_form(target: &Target, sample: &Sample) -> bool {
-    let function = build(target, sample);
-    let passes = |check: &OperandCheck| check.passes(target, &function, &function.operands);
-    target.instruction(sample.opcode).shorter.iter().any(|it| !it.checks.is_empty() && it.checks.iter().all(passes))
 }
 
 fn build(target: &Target, sample: &Sample) -> Function {
@@ -105,6 +98,14 @@ fn write(description: &Description, samples: &[Sample], features: u64, format: F
         emitter.function(&mut assembler, id, &mut function).unwrap()
     };
     emitter.finish(&module.defined_functions().zip(samples).map(encode).collect::<Vec<_>>()).unwrap()
+}
+
+/// What our own assembler makes of a text.
+fn assemble(description: &Description, text: &str) -> dagsel_backend::Result<Vec<u8>> {
+    let mut module = dagsel_backend::read::module(b"", description.data_layout)?;
+    module.asm = text.into();
+    Emitter::new(description.target, &module, emit::Options { format: Format::Object, ..Default::default() })?
+        .finish(&[])
 }
 
 /// The number of the sample that a line of assembly or disassembly opens.
@@ -169,8 +170,31 @@ fn check(workshop: &Workshop, description: &Description, features: u64, mut samp
     }
     workshop.write("ours.o", write(description, &samples, features, Format::Object)).unwrap();
     let [ours, theirs] = ["ours.o", "theirs.o"].map(|object| disassemble(workshop, object, &flags));
+    // This mark is for the linker, and only compiled code has it.
+    let text = |samples| {
+        let text = String::from_utf8(write(description, samples, features, Format::Assembly)).unwrap();
+        text.split_inclusive('\n').filter(|line| !line.contains(".tlsdesccall")).collect::<String>()
+    };
+    let parsed = assemble(description, &text(&samples)).map(|object| {
+        workshop.write("parsed.o", object).unwrap();
+        disassemble(workshop, "parsed.o", &flags)
+    });
+    let parsed = parsed.unwrap_or_else(|error| {
+        complaints.push(error.to_string());
+        for group in samples.chunk_by(|a, b| a.opcode == b.opcode) {
+            complaints.extend(assemble(description, &text(group)).err().map(|it| format!("{}: {it}", name(&group[0]))));
+        }
+        BTreeMap::new()
+    });
+    let (mut confirmed, mut ambiguous) = (BTreeSet::new(), Vec::new());
     for (index, sample) in samples.iter().enumerate() {
         let (ours, theirs) = (&ours[&index], &theirs[&index]);
+        // One text may stand for several encodings, and an assembler is free to choose.
+        let agrees =
+            |parsed: &Listing| [ours, theirs].iter().any(|it| it.bytes == parsed.bytes || it.text == parsed.text);
+        if let Some(parsed) = parsed.get(&index).filter(|parsed| !agrees(parsed)) {
+            complaints.push(format!("{}: it is encoded as {ours:?}, and assembled as {parsed:?}", name(sample)));
+        }
         assert!(!ours.bytes.is_empty());
         // Some assemblers leave even a local branch to the linker, so that only its mnemonic can be compared.
         let is_open = theirs.has_relocation && !ours.has_relocation && !theirs.text.contains("<unknown>");
@@ -186,12 +210,20 @@ fn check(workshop: &Workshop, description: &Description, features: u64, mut samp
                 .collect()
         };
         let [our_words, their_words]: [String; 2] = [ours, theirs].map(words);
-        let is_shortened = theirs.bytes.len() < ours.bytes.len() && has_shorter_form(target, sample);
-        let means_the_same = (our_words == their_words || is_shortened) && !ours.text.contains("<unknown>");
-        if ours.bytes != theirs.bytes && !means_the_same {
-            complaints.push(format!("{}: ours is {ours:?}, and llvm-mc's {theirs:?}", name(sample)));
+        let complaint = || format!("{}: ours is {ours:?}, and llvm-mc's {theirs:?}", name(sample));
+        if ours.bytes == theirs.bytes || our_words == their_words && !ours.text.contains("<unknown>") {
+            confirmed.insert(sample.opcode);
+        } else if theirs.bytes.len() < ours.bytes.len() || parsed.get(&index).is_some_and(|it| it.bytes == theirs.bytes)
+        {
+            // With these operands the text stands for another instruction too. Others must then show this one right.
+            ambiguous.push((sample.opcode, complaint()));
+        } else {
+            complaints.push(complaint());
         }
     }
+    let is_shortened = |opcode| !target.instruction(opcode).shorter.is_empty();
+    complaints
+        .extend(ambiguous.into_iter().filter(|it| !confirmed.contains(&it.0) && !is_shortened(it.0)).map(|it| it.1));
     complaints
 }
 
@@ -202,14 +234,14 @@ fn encodings_agree_with_llvm_mc() {
     for recipe in dagsel_harness::recipes() {
         let Ok(description) = dagsel::description(&recipe.triple) else { continue };
         let symbolic = Regex::new(&format!("^({})$", recipe.mc_needs_symbol)).unwrap();
-        let mut by_features = BTreeMap::<_, Vec<_>>::new();
+        let (mut by_features, mut seen) = (BTreeMap::<_, Vec<_>>::new(), BTreeSet::new());
         for (info, opcode) in description.target.instructions.iter().zip(0..) {
-            if !info.encoding.is_empty() {
-                by_features.entry(info.features.with).or_default().extend(samples(
-                    description.target,
-                    Opcode(opcode),
-                    &symbolic,
-                ));
+            if let Some(first) = info.encoding.first() {
+                // Where one function encodes them, a full round for each kind of operands is enough.
+                let is_known = matches!(first, Piece::Custom { .. }) && !seen.insert(format!("{:?}", info.operands));
+                let samples = samples(description.target, Opcode(opcode), &symbolic).collect::<Vec<_>>();
+                let step = if is_known && samples.len() > 32 { 13 } else { 1 };
+                by_features.entry(info.features.with).or_default().extend(samples.into_iter().step_by(step));
             }
         }
         let workshop = Workshop::new(recipe).unwrap();

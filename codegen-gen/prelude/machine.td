@@ -97,6 +97,8 @@ class CompoundOperand<dag parts, string printMethod = ""> {
   string AsmString = ?;
   dag MIOperandInfo = parts;
   string PrintMethod = printMethod;
+  // What reads that text: a `fn(&mut Parser, usize) -> Option<()>`.
+  string ParseMethod = "";
 }
 
 // The pieces of an `Encoding`: `(bytes 0x0F, 0x05)`, `(value $imm)`, and a target's own, each of which names a
@@ -156,6 +158,10 @@ class AliasOf<Instruction other> { Instruction Aliased = other; }
 class GenericInstruction : Instruction;
 foreach name = ["PHI", "COPY", "IMPLICIT_DEF", "ENTRY", "SPILL", "RELOAD", "LABEL", "UNWIND"] in
   def name : GenericInstruction;
+// As a call, it is never copied, has the frame, and ends the life of the flags.
+def INLINE_ASM : GenericInstruction { let isCall = true; let hasSideEffects = true; let mayStore = true; }
+def ASM_GOTO : GenericInstruction { let isBranch = true; let isBarrier = true; }
+def DIRECTIVE : GenericInstruction;
 
 // Each is taken exactly when the other is not.
 class OppositeBranches<Instruction first, Instruction second> {

@@ -81,6 +81,8 @@ def result      : SDNode<SDTUnaryOp, [SDNPStructural]>;          // One result o
 def freeze      : SDNode<SDTUnaryOp, [SDNPStructural]>;
 def assert_zext : SDNode<SDTIntUnaryOp, [SDNPStructural, SDNPInnerType]>;
 def assert_sext : SDNode<SDTIntUnaryOp, [SDNPStructural, SDNPInnerType]>;
+def inline_asm  : SDNode<SDTNone, [SDNPStructural, SDNPSideEffect]>;
+def asm_goto    : SDNode<SDTNone, [SDNPStructural, SDNPSideEffect]>;
 def read_stack_pointer  : SDNode<SDTPtrLeaf, [SDNPStructural, SDNPSideEffect]>;
 def write_stack_pointer : SDNode<SDTJump, [SDNPStructural, SDNPSideEffect]>;
 

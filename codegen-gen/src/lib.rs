@@ -33,6 +33,7 @@ const PRELUDE: &[(&str, &str)] = &prelude_files!(
     "patterns.td",
     "machine.td",
     "calling.td",
+    "assembly.td",
     "vectors.td",
     "combines.td",
     "expansions.td",

@@ -40,6 +40,9 @@ include "conditions.td"
 include "atomics.td"
 include "threads.td"
 include "calling.td"
+include "assembly.td"
+include "intrinsics.td"
+include "constraints.td"
 
 // Code for the small model does for this one too.
 def : CodeModel<"tiny">;

@@ -39,7 +39,7 @@ class Conversion<Precision f, Width w, string mnemonic, bits<5> opcode, bit toFl
 }
 
 // A sign, three bits of exponent and four of fraction.
-def small_float : CompoundOperand<(ops UImm<8>:$code), "small_float">;
+def small_float : CompoundOperand<(ops UImm<8>:$code), "small_float"> { let ParseMethod = "parse_small_float"; }
 
 foreach f = precisions in {
   defvar S = f.Letter;

@@ -1,6 +1,9 @@
 //! What the description can't say of AArch64: addressing modes, immediates that are codes, and bit fields' names.
 
+mod parser;
+
 use super::*;
+pub use parser::*;
 
 fn is_scaled(offset: i64, size: u32) -> bool {
     offset.trailing_zeros() >= size && (0..4096).contains(&(offset >> size))

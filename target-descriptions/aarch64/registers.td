@@ -1,11 +1,11 @@
 // x16 and x17 hold no value: pseudo-instructions use them, and the linker's veneers may. x18 is the platform's.
 
-foreach n = !listconcat(!range(18), !range(19, 31)) in
+foreach n = 0...30 in
   def X#n : Register<"x" # n, n> { let AltNames = ["w" # n]; }
 def SP  : Register<"sp", 31> { let AltNames = ["wsp"]; }
 def XZR : Register<"xzr", 31> { let AltNames = ["wzr"]; }
 foreach n = 0...31 in
-  def V#n : Register<"q" # n, n, !add(n, 64)> { let AltNames = !foreach(view, ["d", "s", "v", "h"], view # n); }
+  def V#n : Register<"q" # n, n, !add(n, 64)> { let AltNames = !foreach(view, ["d", "s", "v", "h", "b"], view # n); }
 def NZCV : FlagsRegister<"nzcv">;
 
 defvar integers = (add (sequence "X%u", 8, 15), (sequence "X%u", 0, 7), (sequence "X%u", 19, 28));

@@ -62,6 +62,7 @@ include "shifts.td"
 include "memory.td"
 include "control.td"
 include "calling.td"
+include "assembly.td"
 
 def AVR : Target<"avr"> {
   let Description = "8-bit AVR microcontrollers";

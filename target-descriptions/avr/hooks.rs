@@ -12,3 +12,18 @@ pub fn divide(dag: &mut Dag, root: Value, routine: &'static str, half: u32) -> O
     let both = dag.call_library(routine, &operands, Ty::int(2 * ty.bits())).ok()?;
     Some(dag.bit_field(both, half * ty.bits(), ty))
 }
+
+/// A byte may be written with a sign. X has no displacement.
+pub fn check_instruction(parser: &mut Parser<'_>) -> bool {
+    let infos = parser.target().instruction(parser.opcode()).operands;
+    for (index, info) in infos.iter().enumerate() {
+        match (info, parser.operand(index), parser.operand_number(index)) {
+            (OperandInfo::Immediate(Range { bits: 8, .. }), _, Some(number @ -128..0)) => {
+                parser.set_number(index, number & 255)
+            }
+            (_, Some(Operand::Register { class: class::POINTER, phys: register::W26, .. }), _) => return false,
+            _ => {}
+        }
+    }
+    true
+}

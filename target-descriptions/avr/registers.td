@@ -6,7 +6,7 @@ foreach n = 0...31 in
 foreach n = !range(0, 32, 2) in
   def W#n : Register<"r" # n, !if(!eq(n, 28), 60, n), n> {
     let SubRegs = [!cast<Register>("R" # n), !cast<Register>("R" # !add(n, 1))];
-    let AltNames = !cond(!eq(n, 28): ["Y"], !eq(n, 30): ["Z"], true: []<string>);
+    let AltNames = !cond(!eq(n, 26): ["X"], !eq(n, 28): ["Y"], !eq(n, 30): ["Z"], true: []<string>);
   }
 def SP : Register<"SP", 0, 32>;
 def SREG : FlagsRegister<"SREG">;

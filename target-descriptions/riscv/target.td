@@ -73,6 +73,8 @@ include "atomics.td"
 include "threads.td"
 include "compressed.td"
 include "calling.td"
+include "assembly.td"
+include "constraints.td"
 
 def RISCV : Target<!strconcat("riscv", !cast<string>(XLen))> {
   let Description = !strconcat(!cast<string>(XLen), "-bit RISC-V");

@@ -15,7 +15,9 @@ def Low32 : SDNodeXForm<[{ (imm as i32).into() }]>;
 def displacement : SImm<32>;
 // The index is multiplied by two to this power.
 def scale : UImm<2>;
-def mem  : CompoundOperand<(ops GR64:$base, displacement:$offset, GR64:$index, scale:$scale), "print_memory">;
+def mem  : CompoundOperand<(ops GR64:$base, displacement:$offset, GR64:$index, scale:$scale), "print_memory"> {
+  let ParseMethod = "parse_memory";
+}
 def addr : ComplexPattern<i64, 4, "address"> { let AlwaysMatches = true; }
 // The place of a spilled value, in templates.
 defvar inSlot = (ops $slot, 0, noreg, 0);

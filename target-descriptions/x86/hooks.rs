@@ -1,6 +1,9 @@
 //! What the description can't say of x86: addressing modes, shuffles, and the REX, VEX, ModRM and SIB bytes.
 
+mod parser;
+
 use super::*;
+pub use parser::*;
 
 /// Leaves room in a 32-bit displacement for the offset of a stack object or a symbol.
 fn is_near(offset: i64) -> bool {

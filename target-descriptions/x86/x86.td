@@ -65,6 +65,11 @@ include "conditions.td"
 include "atomics.td"
 include "threads.td"
 include "calling.td"
+include "intrinsics.td"
+include "assembly.td"
+include "assembly-sse.td"
+include "memory-forms.td"
+include "constraints.td"
 
 def X86 : Target<"x86-64"> {
   let Description = "64-bit x86";

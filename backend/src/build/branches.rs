@@ -28,7 +28,7 @@ impl Lowering<'_> {
             InstKind::IndirectBr { address, .. } => self.indirect_branch(address)?,
             InstKind::Unreachable => self.block_info().is_cold = true,
             InstKind::Resume { value } => self.resume(value)?,
-            _ => return unsupported("`callbr`"),
+            _ => return unsupported("this terminator"),
         }
         Ok(())
     }

@@ -215,7 +215,7 @@ impl<'a> Lowering<'a> {
         let callee = match call.callee {
             Callee::Direct(id) => self.global(id)?,
             Callee::Indirect(address) => self.value(address)?,
-            Callee::Asm(_) => return unsupported("inline assembly"),
+            Callee::Asm(_) => return unsupported("an `invoke` of inline assembly"),
         };
         let mut arguments = SmallVec::new();
         for (arg, position) in self.body[call.args].iter().zip(0..) {
@@ -237,6 +237,9 @@ impl<'a> Lowering<'a> {
 
     /// An `invoke` gives the block that it unwinds to.
     pub(super) fn call(&mut self, call: &Call, ty: Type, unwind: Option<ir::Block>) -> Result<Value> {
+        if let Callee::Asm(_) = call.callee {
+            return self.inline_assembly(call, ty, &[]);
+        }
         if call.tail == TailKind::MustTail {
             return unsupported("a `musttail` call that needs the caller's frame");
         }
@@ -297,7 +300,11 @@ impl<'a> Lowering<'a> {
                 && self.dag.optimize
                 && self.guard.is_none()
                 && !self.dag.function.frame.calls_returns_twice;
-        if !is_wanted || self.intrinsic_name(call).is_some() || !self.only_returns(inst.result.expand(), rest) {
+        if !is_wanted
+            || matches!(call.callee, Callee::Asm(_))
+            || self.intrinsic_name(call).is_some()
+            || !self.only_returns(inst.result.expand(), rest)
+        {
             return Ok(false);
         }
         let (own, convention) = (self.dag.function.frame.convention, self.convention(call.convention)?);

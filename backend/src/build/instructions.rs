@@ -86,6 +86,7 @@ impl Lowering<'_> {
             },
             InstKind::Invoke { call, normal, unwind } => self.invoke(inst, &self.body[call], normal, unwind)?,
             InstKind::LandingPad { .. } => self.landing_pad(inst.ty)?,
+            InstKind::CallBr { .. } => return self.assembly_branch(inst),
             InstKind::VaArg { list } => self.va_arg(list, inst.ty)?,
             _ if inst.kind.is_terminator() => return self.terminator(&inst.kind),
             _ => self.operation(&inst.kind, inst.ty, inst.flags)?,

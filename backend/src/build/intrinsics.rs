@@ -1,7 +1,7 @@
 //! The generic intrinsics. The reader does not check a declaration against its name, so each use is checked here.
 
 use super::memory::{copy_memory, fill_memory};
-use super::{Lowering, frames, masked, numeric, predicated, signature, unsupported, vectors};
+use super::{Lowering, frames, masked, numeric, predicated, signature, vectors};
 use crate::dag::{Access, Node, Op, Parts, Ty, Value, op};
 use crate::ir::{self, Align, Call, Inst, Type};
 use crate::{Error, Result};
@@ -189,7 +189,7 @@ impl Lowering<'_> {
             {
                 return done;
             }
-            None => return unsupported(format_args!("the intrinsic `llvm.{}`", shown())),
+            None => return self.target_intrinsic(name, call, ty),
             Some(Intrinsic::Ignored) if ty.is_void() => return Ok(Value::NONE),
             Some(intrinsic) => intrinsic,
         };

@@ -3,10 +3,12 @@
 //! Pointers become integers, and an aggregate becomes its scalars and vectors. The DAG has blocks of its own, since
 //! switches, compound conditions and atomic updates need more than the IR has.
 
+mod assembly;
 mod atomics;
 mod blocks;
 mod branches;
 mod calls;
+mod constraints;
 mod division;
 mod exceptions;
 mod frames;
@@ -23,6 +25,7 @@ mod spaces;
 mod statepoints;
 mod strict;
 mod switch;
+mod target_intrinsics;
 mod threads;
 mod values;
 mod varargs;

@@ -7,7 +7,7 @@
 
 use super::encoder::{Encoded, Fixup};
 use crate::error::{Error, Result};
-use crate::mir::{Function, Inst, Operand, UnwindStep};
+use crate::mir::{Directive, Function, Inst, Operand, Padding, UnwindStep};
 use crate::target::{
     Opcode, OperandCheck, OperandInfo, Properties, Range, Relocation, RelocationBase, RelocationId, Rewrite, Target,
     Template,
@@ -26,8 +26,13 @@ struct Gap {
     offset: u32,
     /// How many of the stream's fixups come before it.
     fixups: u32,
-    /// Absent for padding.
-    branch: Option<Branch>,
+    filling: Filling,
+}
+
+#[derive(Clone, Copy)]
+enum Filling {
+    Branch(Branch),
+    Padding(Padding),
 }
 
 /// A branch in one of its forms.
@@ -75,6 +80,10 @@ pub(super) fn place_of(function: &Function, operand: Operand) -> Option<u32> {
 
 /// Fills `bytes` bytes with as few instructions as the target's fillers allow.
 pub(super) fn pad_code(target: &Target, out: &mut Vec<u8>, mut bytes: usize) {
+    // Data may have left the code at a place where no instruction can start.
+    let odd = bytes % target.syntax.instruction_unit() as usize;
+    out.resize(out.len() + odd, 0);
+    bytes -= odd;
     while bytes > 0 {
         let nop = target.syntax.nops.iter().take(bytes).copied().rfind(|nop| !nop.is_empty()).unwrap_or(&[0]);
         out.extend_from_slice(nop);
@@ -130,7 +139,7 @@ impl Assembler {
         self.join(target, function);
         for fixup in &self.code.fixups {
             let Some(place) = place_of(function, fixup.operand) else {
-                if let Operand::Symbol(_) = fixup.operand {
+                if let Operand::Symbol(_) | Operand::Expression(_) = fixup.operand {
                     continue;
                 } else {
                     return Err(not_final(target, fixup.opcode));
@@ -178,8 +187,8 @@ impl Assembler {
         Spot { offset: self.stream.bytes.len() as u32, gaps: self.gaps.len() as u32 }
     }
 
-    fn leave_gap(&mut self, branch: Option<Branch>) {
-        self.gaps.push(Gap { offset: self.here().offset, fixups: self.stream.fixups.len() as u32, branch });
+    fn leave_gap(&mut self, filling: Filling) {
+        self.gaps.push(Gap { offset: self.here().offset, fixups: self.stream.fixups.len() as u32, filling });
     }
 
     fn encode(&mut self, target: &Target, function: &mut Function) -> Result<()> {
@@ -191,7 +200,8 @@ impl Assembler {
         self.places.resize(function.blocks.len() + function.label_count as usize, Spot::default());
         for block in 0..function.blocks.len() {
             if function.blocks[block].is_aligned {
-                self.leave_gap(None);
+                let alignment = target.syntax.loop_alignment;
+                self.leave_gap(Filling::Padding(Padding { alignment, most: alignment, fill: None }));
             }
             self.places[block] = self.here();
             for index in function.blocks[block].code.clone() {
@@ -199,7 +209,7 @@ impl Assembler {
                 let record = target.instruction(inst.opcode);
                 if record.is_relaxed() {
                     let branch = self.form(target, function, index, 0)?;
-                    self.leave_gap(Some(branch));
+                    self.leave_gap(Filling::Branch(branch));
                 } else if record.encoding.is_empty() {
                     self.mark(target, function, inst).map_err(|error| error.or_at(inst.source))?;
                 } else {
@@ -210,7 +220,7 @@ impl Assembler {
         Ok(())
     }
 
-    /// Notes where a `LABEL` or an `UNWIND` is.
+    /// Notes where a `LABEL` or an `UNWIND` is, or does what a `DIRECTIVE` says.
     fn mark(&mut self, target: &Target, function: &Function, inst: Inst) -> Result<()> {
         let here = self.here();
         match (inst.opcode, function.operands_of(inst)) {
@@ -223,6 +233,11 @@ impl Assembler {
             (Opcode::UNWIND, &[Operand::Immediate(step)]) => {
                 self.unwind_steps.push((here, function.unwind_steps[step as usize]));
             }
+            (Opcode::DIRECTIVE, &[Operand::Immediate(index)]) => match function.assembly.directives[index as usize] {
+                Directive::Bytes(ref bytes, count) => self.stream.bytes.extend(bytes.repeat(count as usize)),
+                Directive::Text(_, size) => self.stream.bytes.resize((here.offset + size) as usize, 0),
+                Directive::Align(padding) => self.leave_gap(Filling::Padding(padding)),
+            },
             _ => return Err(not_final(target, inst.opcode)),
         }
         Ok(())
@@ -280,30 +295,32 @@ impl Assembler {
 
     fn relax(&mut self, target: &Target, function: &mut Function) -> Result<()> {
         for _ in 0..MAX_ROUNDS {
-            self.size_gaps(target);
+            self.size_gaps();
             if !self.grow(target, function, 0)? {
                 return Ok(());
             }
         }
         for position in 0..self.gaps.len() {
-            let largest = match self.gaps[position].branch {
-                Some(branch) => self.form(target, function, branch.index, u8::MAX)?.size,
-                None => target.syntax.loop_alignment,
+            let largest = match self.gaps[position].filling {
+                Filling::Branch(branch) => self.form(target, function, branch.index, u8::MAX)?.size,
+                Filling::Padding(padding) => padding.alignment,
             };
             self.shifts[position + 1] = self.shifts[position] + largest;
         }
         self.grow(target, function, u8::MAX)?;
-        self.size_gaps(target);
+        self.size_gaps();
         Ok(())
     }
 
-    fn size_gaps(&mut self, target: &Target) {
+    fn size_gaps(&mut self) {
         let mut shift = 0u32;
         self.shifts.clear();
         self.shifts.push(0);
         self.shifts.extend(self.gaps.iter().map(|gap| {
-            let padding = || (gap.offset + shift).wrapping_neg() & (target.syntax.loop_alignment - 1);
-            shift += gap.branch.as_ref().map_or_else(padding, |branch| branch.size);
+            shift += match &gap.filling {
+                Filling::Branch(branch) => branch.size,
+                Filling::Padding(padding) => padding.at(gap.offset + shift),
+            };
             shift
         }));
     }
@@ -313,10 +330,12 @@ impl Assembler {
         let mut grew = false;
         for position in 0..self.gaps.len() {
             let gap = &self.gaps[position];
-            if let Some(Branch { index, destination, origin, reach: Some((range, next)), .. }) = gap.branch {
+            if let Filling::Branch(Branch { index, destination, origin, reach: Some((range, next)), .. }) = gap.filling
+            {
                 let origin = gap.offset + self.shifts[position] + origin;
                 if !range.contains(i64::from(self.offset_of(destination)) - i64::from(origin)) {
-                    self.gaps[position].branch = Some(self.form(target, function, index, next.max(first))?);
+                    self.gaps[position].filling =
+                        Filling::Branch(self.form(target, function, index, next.max(first))?);
                     grew = true;
                 }
             }
@@ -331,13 +350,16 @@ impl Assembler {
         for (gap, &[before, after]) in self.gaps.iter().zip(self.shifts.array_windows()) {
             self.code.append(&self.stream, offset..gap.offset, fixups..gap.fixups);
             (offset, fixups) = (gap.offset, gap.fixups);
-            match &gap.branch {
-                Some(branch) => {
+            match &gap.filling {
+                Filling::Branch(branch) => {
                     let bytes = branch.start..branch.start + branch.size;
                     self.code.append(&self.forms, bytes, branch.fixups.0..branch.fixups.1);
                     function.code[branch.index as usize] = branch.inst;
                 }
-                None => pad_code(target, &mut self.code.bytes, (after - before) as usize),
+                &Filling::Padding(Padding { fill: Some(byte), .. }) => {
+                    self.code.bytes.extend(std::iter::repeat_n(byte, (after - before) as usize));
+                }
+                Filling::Padding(_) => pad_code(target, &mut self.code.bytes, (after - before) as usize),
             }
         }
         let stream = &self.stream;

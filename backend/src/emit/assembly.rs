@@ -29,6 +29,12 @@ pub(super) fn write(contents: &Contents) -> Result<Vec<u8>> {
         text.put("\t.file\t").string(name).put("\n");
     }
     attributes::print(&mut text.out, contents.emitter.target, contents.features());
+    if !module.asm.is_empty() {
+        text.put("\t.text\n").out.extend_from_slice(&module.asm);
+        if let Some(line) = contents.emitter.target.assembly.syntax.dialect_directives.last() {
+            text.put("\t").put(line).put("\n");
+        }
+    }
     contents.write(&mut text)?;
     for name in contents.startup_routines() {
         text.put("\t.globl\t").put(name).put("\n");

@@ -4,6 +4,7 @@ use foldhash::HashSet;
 use object::elf;
 
 use super::handlers::Handlers;
+use super::inline::{Definition, Unit, complaint};
 use super::names::Label;
 use super::sections::{Section, SectionId, Sections};
 use super::symbols::{self, Kind, Namespace, complain};
@@ -46,6 +47,7 @@ enum Item<'a> {
     /// Those of all functions, of which this is the first.
     StackMaps(GlobalId),
     Constant(&'a [u8]),
+    Assembled(Label<'a>, &'a [u8]),
     Variable(GlobalId, &'a Initializer),
     /// A pointer to a constructor or a destructor.
     Structor(GlobalId),
@@ -94,6 +96,7 @@ impl<'a> Contents<'a> {
         contents.plan_functions(&retained)?;
         contents.plan_variables(&retained)?;
         contents.plan_structors()?;
+        contents.plan_assembly()?;
         contents.check_symbols()?;
         Ok(contents)
     }
@@ -192,6 +195,39 @@ impl<'a> Contents<'a> {
         Ok(())
     }
 
+    /// The module's own assembly, and then that of each function.
+    pub fn units(&self) -> impl Iterator<Item = (Option<GlobalId>, &'a Unit)> + use<'a> {
+        let inline = self.functions.iter().filter_map(|code| Some((Some(code.id), code.assembled.as_deref()?)));
+        self.emitter.assembled.iter().map(|unit| (None, unit)).chain(inline)
+    }
+
+    fn plan_assembly(&mut self) -> Result<()> {
+        for (index, (function, unit)) in (0..).zip(self.units()) {
+            for symbol in unit.symbols.iter().filter(|symbol| symbol.is_used && !symbol.name.is_empty()) {
+                self.namespace.note_use(match symbol.definition {
+                    Definition::Operand(operand) => Label::of(operand, GlobalId::from_u32(0), &[]),
+                    _ => Label::External(&symbol.name),
+                })?;
+            }
+            let mut parts: Vec<_> = (0..).zip(&unit.parts).skip(function.is_some().into()).collect();
+            parts.sort_by_key(|(_, part)| part.section.subsection);
+            for (position, part) in parts {
+                let section = self.sections.for_assembly(part, function.and_then(|id| self.homes[id.index()]));
+                if self.sections[section].is_zeroed()
+                    && (!part.holes.is_empty() || part.bytes.iter().any(|&it| it != 0))
+                {
+                    return Err(complaint(None, format!("`{}` can hold only zeros", part.section.name.escape_ascii())));
+                }
+                let unit = self.emitter.target.syntax.instruction_unit();
+                let alignment =
+                    part.alignment.max(if self.sections[section].has(elf::SHF_EXECINSTR) { unit } else { 1 });
+                let item = Item::Assembled(Label::Assembled { unit: index, part: position }, &part.bytes);
+                self.place(item, section, alignment.into(), part.bytes.len() as u64);
+            }
+        }
+        Ok(())
+    }
+
     fn check_symbols(&self) -> Result<()> {
         let module = self.emitter.module;
         for (id, symbol) in module.symbols().filter(|(_, symbol)| symbol.is_definition()) {
@@ -266,6 +302,10 @@ impl<'a> Contents<'a> {
                 Item::Constant(bytes) => {
                     writer.define(Label::Constant(bytes));
                     writer.bytes(bytes);
+                }
+                Item::Assembled(label, bytes) => {
+                    writer.define(label);
+                    if self.sections[section].is_zeroed() { writer.zeros(size) } else { writer.bytes(bytes) }
                 }
                 Item::Variable(id, data) => {
                     writer.define(Label::Global(id));

@@ -1,5 +1,7 @@
 //! Lays out the sections of an object, and turns labels into symbols and relocations.
 
+mod assembled;
+
 use std::borrow::Cow;
 
 use foldhash::HashMap;
@@ -55,10 +57,12 @@ pub(super) fn write(contents: &Contents) -> Result<Vec<u8>> {
     let mut layout = Layout::new(contents)?;
     contents.write(&mut layout)?;
     layout.add_unwind_table()?;
+    let assembled = layout.place_assembled_symbols()?;
     layout.add_symbols();
+    layout.finish_assembled(assembled)?;
     let has_maps = contents.functions.iter().any(|code| !code.stack_maps.list.is_empty());
     for name in contents.startup_routines().chain(has_maps.then_some(stack_maps::START)) {
-        let anchor = layout.anchor(Label::External(name));
+        let anchor = layout.anchor(Label::External(name.as_bytes()));
         layout.symbol(anchor);
     }
     layout.add_groups();
@@ -164,7 +168,7 @@ impl<'c, 'a> Layout<'c, 'a> {
 
     fn add_unwind_table(&mut self) -> Result<()> {
         let emitter = self.contents.emitter;
-        let table = unwind::table(emitter.target, self.contents.functions)?;
+        let table = unwind::table(self.contents)?;
         if !table.references.is_empty() {
             let header = SectionHeader {
                 sh_type: elf::SectionType(emitter.target.syntax.unwind_section_type),
@@ -177,13 +181,13 @@ impl<'c, 'a> Layout<'c, 'a> {
                 .sections
                 .push(ElfSection { bytes: table.bytes.into_vec(), ..ElfSection::new(b".eh_frame", header) });
             let relocation = unwind::relocation(emitter);
-            for (offset, label) in table.references {
+            for (offset, label, addend) in table.references {
                 let anchor = if let Label::Global(function) = label {
                     self.anchor_within(function, 0, 0)
                 } else {
                     self.anchor(label)
                 };
-                self.relocate(offset, anchor, 0, relocation);
+                self.relocate(offset, anchor, addend, relocation);
             }
         }
         Ok(())
@@ -217,7 +221,7 @@ impl<'c, 'a> Layout<'c, 'a> {
         let (module, names) = (self.contents.emitter.module, &self.contents.emitter.names);
         let name = match label {
             Label::Global(id) if module[id].linkage != Linkage::Private => Cow::Borrowed(&*module[id].name),
-            Label::External(name) => Cow::Borrowed(name.as_bytes()),
+            Label::External(name) => Cow::Borrowed(name),
             _ => {
                 let mut name = Vec::new();
                 names.write(&mut name, label);
@@ -258,12 +262,15 @@ impl<'c, 'a> Layout<'c, 'a> {
     }
 
     fn add_groups(&mut self) {
-        let module = self.contents.emitter.module;
-        let mut positions = vec![None; module.comdats.len()];
+        let (module, own) = (self.contents.emitter.module, &self.contents.sections.assembled_groups);
+        let mut positions = vec![None; module.comdats.len() + own.len()];
         for (index, section) in (0..).zip(&self.contents.sections.list) {
             let Some(comdat) = section.group else { continue };
             let position = *positions[comdat.index()].get_or_insert_with(|| {
-                let name = &*module[comdat].name;
+                let name = module
+                    .comdats
+                    .get(comdat.index())
+                    .map_or_else(|| own[comdat.index() - module.comdats.len()], |it| &*it.name);
                 let signature = match self.contents.namespace.find(name) {
                     Some(id) => self.symbol(id.as_u32()),
                     None => self.file.add_symbol(ElfSymbol::local(name.into(), elf::STT_NOTYPE, Home::Section(index))),

@@ -4,12 +4,13 @@ use smallvec::SmallVec;
 
 use super::assembler::{pad_code, place_of, reference};
 use super::handlers::{self, Handlers};
+use super::inline::Unit;
 use super::names::{Label, write_number};
 use super::stack_maps::Records;
 use super::{Assembler, Emitter, Format, Printer, unwind};
 use crate::error::{Error, Result};
 use crate::ir::{self, BlockAddressId, FunctionFlags, GlobalId};
-use crate::mir::{Function, Operand, Symbol, SymbolRef, UnwindStep};
+use crate::mir::{Directive, Function, Operand, Symbol, SymbolRef, UnwindStep};
 use crate::target::{Features, Opcode, RelocationBase};
 
 /// One function's share of the output.
@@ -31,6 +32,7 @@ pub struct FunctionCode {
     pub(super) block_addresses: Vec<(BlockAddressId, u32)>,
     pub(super) handlers: Option<Box<Handlers>>,
     pub(super) stack_maps: Records,
+    pub(super) assembled: Option<Box<Unit>>,
 }
 
 impl Emitter<'_> {
@@ -39,6 +41,8 @@ impl Emitter<'_> {
         let (target, symbol) = (self.target, &self.module[id]);
         let source = symbol.function().ok_or_else(|| Error::new("internal error: code for a variable"))?;
         let stack_maps = Records::take(target, function)?;
+        let inline =
+            (!function.assembly.statements.is_empty()).then(|| self.expand_assembly(id, function)).transpose()?;
         let personality = source.personality.filter(|_| !function.exceptions.call_sites.is_empty());
         let handlers = personality.map(|personality| take_handlers(function, personality));
         assembler.assemble(target, function).map_err(|error| error.or_at(symbol.offset))?;
@@ -76,7 +80,7 @@ impl Emitter<'_> {
         Ok(FunctionCode {
             id,
             features: function.features,
-            alignment: self.alignment(symbol, flags, function),
+            alignment: self.alignment(symbol, flags, function).max(inline.as_ref().map_or(1, |it| it.alignment())),
             bytes,
             references,
             handlers,
@@ -86,6 +90,7 @@ impl Emitter<'_> {
             jump_tables: function.jump_tables.drain(..).map(|table| table.entries).collect(),
             block_offsets: (0..listed_blocks).map(|block| assembler.offset_of(block)).collect(),
             block_addresses: addressed.iter().map(|&(id, block)| (id, assembler.offset_of(block))).collect(),
+            assembled: inline.map(|state| self.finish_assembly(*state, assembler, function)).transpose()?,
         })
     }
 
@@ -105,8 +110,7 @@ impl Emitter<'_> {
 
     fn alignment(&self, symbol: &ir::Symbol, flags: FunctionFlags, function: &Function) -> u64 {
         let syntax = &self.target.syntax;
-        // The shortest filler is as long as the shortest instruction.
-        let mut alignment = syntax.nops.iter().position(|nop| !nop.is_empty()).unwrap_or(0) as u32 + 1;
+        let mut alignment = syntax.instruction_unit();
         if !flags.intersects(FunctionFlags::OPTSIZE | FunctionFlags::MINSIZE) {
             alignment = alignment.max(syntax.function_alignment);
         }
@@ -175,6 +179,11 @@ impl Emitter<'_> {
                     (Opcode::UNWIND, &[Operand::Immediate(step)]) => {
                         if unwinds {
                             unwind::print(printer.out, self.target, function.unwind_steps[step as usize]);
+                        }
+                    }
+                    (Opcode::DIRECTIVE, &[Operand::Immediate(index)]) => {
+                        if let Directive::Text(lines, _) = &function.assembly.directives[index as usize] {
+                            printer.out.extend_from_slice(lines);
                         }
                     }
                     _ => printer.instruction(inst),

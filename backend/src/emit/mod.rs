@@ -23,6 +23,7 @@ mod elf_file;
 mod encoder;
 mod function;
 mod handlers;
+mod inline;
 mod names;
 mod printer;
 mod sections;
@@ -35,9 +36,10 @@ mod unwind;
 pub use assembler::Assembler;
 pub use encoder::Encoder;
 pub use function::FunctionCode;
+pub use inline::{Expression, Parser};
 pub use printer::Printer;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::ir::Module;
 use crate::target::{Features, Target};
 use contents::Contents;
@@ -70,16 +72,25 @@ pub struct Emitter<'a> {
     module: &'a Module<'a>,
     options: Options,
     names: Names<'a>,
+    /// What the module's own assembly has become.
+    assembled: Option<inline::Unit>,
+    inherited: inline::Inherited,
     /// Those of the module as a whole, apart from its functions.
     pub features: Features,
 }
 
 impl<'a> Emitter<'a> {
     pub fn new(target: &'a Target, module: &'a Module<'a>, options: Options) -> Result<Self> {
-        if !module.asm.trim_ascii().is_empty() {
-            return Err(Error::new("module-level assembly (`module asm`) is not supported"));
-        }
-        Ok(Self { target, module, options, names: Names::new(module, &target.syntax), features: Features(0) })
+        let (assembled, inherited) = inline::of_module(target, &module.asm, options.format == Format::Object)?;
+        Ok(Self {
+            target,
+            module,
+            options,
+            assembled,
+            inherited,
+            names: Names::new(module, &target.syntax),
+            features: Features(0),
+        })
     }
 
     /// The whole output, given the code of every function that the module defines.

@@ -15,7 +15,12 @@ use crate::target::Syntax;
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub(super) enum Label<'a> {
     Global(GlobalId),
-    External(&'static str),
+    External(&'a [u8]),
+    /// The start of a part of a unit of inline or module-level assembly.
+    Assembled {
+        unit: u32,
+        part: u32,
+    },
     /// Named by its contents, so that functions agree on the name without talking to each other.
     Constant(&'a [u8]),
     JumpTable {
@@ -40,7 +45,7 @@ impl<'a> Label<'a> {
     pub fn of(symbol: Symbol, function: GlobalId, constants: &'a [SmallVec<[u8; 16]>]) -> Self {
         match symbol {
             Symbol::Global(index) => Self::Global(GlobalId::from_u32(index)),
-            Symbol::External(name) => Self::External(name),
+            Symbol::External(name) => Self::External(name.as_bytes()),
             Symbol::Constant(index) => Self::Constant(&constants[index as usize]),
             Symbol::JumpTable(index) => Self::JumpTable { function, index },
             Symbol::Place(index) => Self::Place { function, index },
@@ -106,7 +111,8 @@ impl<'a> Names<'a> {
                     _ => write_symbol(out, name),
                 }
             }
-            Label::External(name) => write_symbol(out, name.as_bytes()),
+            Label::External(name) => write_symbol(out, name),
+            Label::Assembled { unit, part } => made_up(unit, "_assembled", Some(part)),
             Label::Constant(bytes) => {
                 made_up(0, "x", None);
                 bytes.iter().for_each(|byte| drop(write!(out, "{byte:02x}")));

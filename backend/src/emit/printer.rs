@@ -29,9 +29,8 @@ impl Printer<'_> {
         let function = self.function;
         match self.operand(index) {
             Operand::Register { class, phys, .. } => {
-                let names = self.target.register(phys).names;
                 self.text(self.target.syntax.register_prefix);
-                self.text(names.get(usize::from(self.target.class(class).name_index)).unwrap_or(&names[0]));
+                self.text(self.target.register_name(phys, class));
             }
             Operand::Immediate(value) => write_number(self.out, value.into()),
             Operand::WideImmediate(index) => write_number(self.out, function.wide_immediates[index as usize]),
@@ -70,7 +69,7 @@ impl Printer<'_> {
                 AsmPiece::Named(index, names) => {
                     self.text(self.number(index.into()).and_then(|number| names.get(number as usize)).unwrap_or(&"?"));
                 }
-                AsmPiece::Custom(print, index) => print(self, index.into()),
+                AsmPiece::Custom(print, _, index) => print.into_iter().for_each(|print| print(self, index.into())),
             }
         }
         self.out.push(b'\n');

@@ -8,6 +8,7 @@ use object::elf::{self, SectionFlags, SectionType};
 use smallvec::SmallVec;
 
 use super::Emitter;
+use super::inline::Part;
 use super::symbols::complain;
 use crate::error::Result;
 use crate::ir::{Address, ComdatId, ComdatSelection, Initializer, Symbol, UnnamedAddr, Variable};
@@ -81,6 +82,8 @@ impl Section {
 pub(super) struct Sections<'a> {
     emitter: &'a Emitter<'a>,
     pub list: Vec<Section>,
+    /// The groups that only assembly names. Their numbers follow those of the module's.
+    pub assembled_groups: Vec<&'a [u8]>,
     ids: HashMap<(Name, Option<ComdatId>), SectionId>,
 }
 
@@ -94,7 +97,7 @@ impl Index<SectionId> for Sections<'_> {
 
 impl<'a> Sections<'a> {
     pub fn new(emitter: &'a Emitter<'a>) -> Self {
-        Self { emitter, list: Vec::new(), ids: HashMap::default() }
+        Self { emitter, list: Vec::new(), assembled_groups: Vec::new(), ids: HashMap::default() }
     }
 
     /// A section that is asked for in several ways permits what any of them does, and merges only if all agree.
@@ -163,6 +166,32 @@ impl<'a> Sections<'a> {
     pub fn for_stack_maps(&mut self) -> SectionId {
         let flags = SectionFlags(if self.emitter.options.position_independent { WRITE } else { READ });
         self.add(Section { flags, ..Section::named(super::stack_maps::SECTION, None) })
+    }
+
+    /// `own` is the section of the function, if there is one.
+    pub fn for_assembly(&mut self, part: &'a Part, own: Option<SectionId>) -> SectionId {
+        if let Some(own) = own.filter(|_| part.section.name.is_empty()) {
+            return own;
+        }
+        let (name, comdats) = (&part.section.name, &self.emitter.module.comdats);
+        let group = part.section.group.as_deref().map(|group| {
+            let known = comdats
+                .iter()
+                .map(|it| &*it.name)
+                .chain(self.assembled_groups.iter().copied())
+                .position(|it| it == group);
+            self.assembled_groups.extend(known.is_none().then_some(group));
+            ComdatId::from_u32(known.unwrap_or(comdats.len() + self.assembled_groups.len() - 1) as u32)
+        });
+        let usual = Section::named(name, group);
+        let is_usual = usual.flags.0 & !elf::SHF_GROUP.0 != READ || name.starts_with(b".rodata");
+        let flags = usual.flags.0 & if is_usual { u64::MAX } else { elf::SHF_GROUP.0 } | part.flags.unwrap_or(0);
+        self.add(Section {
+            kind: part.kind.unwrap_or(usual.kind),
+            flags: SectionFlags(flags),
+            entry_size: part.entry_size,
+            ..usual
+        })
     }
 
     pub fn for_constant(&mut self, size: u64) -> SectionId {

@@ -90,7 +90,7 @@ pub(super) fn write<'a>(writer: &mut impl Writer<'a>, target: &Target, all: &[Fu
     };
     let (pointer, dwarf) = (target.pointer_bytes, |register| u64::from(target.register(register).dwarf_number));
     let counts = [functions().count(), constants.len(), maps().count()].map(|count| (count as u64, 4));
-    writer.define(Label::External(START));
+    writer.define(Label::External(START.as_bytes()));
     writer.bytes(&[3, 0, 0, 0]);
     writer.bytes(&encode(&counts));
     for code in functions() {

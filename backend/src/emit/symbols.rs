@@ -88,7 +88,7 @@ impl<'a> Namespace<'a> {
     pub fn resolve<'l>(&self, label: Label<'l>) -> Label<'l> {
         let name = match label {
             Label::Global(id) if !self.is_used[id.index()] => &*self.module[id].name,
-            Label::External(name) => name.as_bytes(),
+            Label::External(name) => name,
             _ => return label,
         };
         self.by_name.get(name).map_or(label, |&id| Label::Global(id))

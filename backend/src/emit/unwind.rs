@@ -6,9 +6,10 @@ use gimli::write::{
 };
 use gimli::{Encoding, RunTimeEndian};
 
+use super::Emitter;
+use super::contents::Contents;
 use super::handlers::{INDIRECT, RELATIVE};
 use super::names::{Label, write_number};
-use super::{Emitter, FunctionCode};
 use crate::error::{Error, Result};
 use crate::mir::UnwindStep;
 use crate::target::{PhysReg, RelocationBase, RelocationId, Target};
@@ -38,7 +39,7 @@ pub(super) fn print(out: &mut Vec<u8>, target: &Target, step: UnwindStep) {
 pub(super) struct Table {
     pub bytes: EndianVec<RunTimeEndian>,
     /// Where the table holds the distance to a label. A function's own stands for the start of its code.
-    pub references: Vec<(u64, Label<'static>)>,
+    pub references: Vec<(u64, Label<'static>, i64)>,
     labels: Vec<Label<'static>>,
 }
 
@@ -55,13 +56,14 @@ impl RelocateWriter for Table {
 
     fn relocate(&mut self, relocation: Relocation) {
         if let RelocationTarget::Symbol(id) = relocation.target {
-            self.references.push((relocation.offset as u64, self.labels[id]));
+            self.references.push((relocation.offset as u64, self.labels[id], relocation.addend));
         }
     }
 }
 
 /// The contents of `.eh_frame`.
-pub(super) fn table(target: &Target, functions: &[FunctionCode]) -> Result<Table> {
+pub(super) fn table(contents: &Contents) -> Result<Table> {
+    let target = contents.emitter.target;
     let number = |register: PhysReg| gimli::Register(target.register(register).dwarf_number);
     let (frame, pushed) = (&target.frame, target.frame.return_address_bytes as i32);
     let encoding = Encoding { address_size: target.pointer_bytes, format: gimli::Format::Dwarf32, version: 1 };
@@ -79,7 +81,7 @@ pub(super) fn table(target: &Target, functions: &[FunctionCode]) -> Result<Table
         labels.push(label);
         Address::Symbol { symbol: labels.len() - 1, addend: 0 }
     };
-    for code in functions {
+    for code in contents.functions {
         let Some(steps) = &code.unwind_steps else { continue };
         let mut entry = FrameDescriptionEntry::new(address(Label::Global(code.id)), code.bytes.len() as u32);
         let common = code.handlers.as_ref().map_or(plain, |handlers| {
@@ -91,7 +93,12 @@ pub(super) fn table(target: &Target, functions: &[FunctionCode]) -> Result<Table
                 frames.add_cie(common)
             })
         });
+        let inline = code.assembled.iter().flat_map(|unit| &unit.frames).filter(|frame| frame.extent.is_none());
+        let mut inline = inline.flat_map(|frame| frame.steps.iter().cloned()).peekable();
         for &(offset, step) in steps {
+            while let Some((offset, instruction)) = inline.next_if(|&(earlier, _)| earlier < offset) {
+                entry.add_instruction(offset, instruction);
+            }
             let instruction = match step {
                 UnwindStep::FrameAddress(register, offset) => CallFrameInstruction::Cfa(number(register), offset),
                 UnwindStep::FrameAddressOffset(offset) => CallFrameInstruction::CfaOffset(offset),
@@ -100,7 +107,21 @@ pub(super) fn table(target: &Target, functions: &[FunctionCode]) -> Result<Table
             };
             entry.add_instruction(offset, instruction);
         }
+        inline.for_each(|(offset, instruction)| entry.add_instruction(offset, instruction));
         frames.add_fde(common, entry);
+    }
+    for (index, (function, unit)) in (0..).zip(contents.units()) {
+        for frame in &unit.frames {
+            let Some((start, end)) = frame.extent else { continue };
+            let own = function.filter(|_| frame.part == 0).map(Label::Global);
+            labels.push(own.unwrap_or(Label::Assembled { unit: index, part: frame.part as u32 }));
+            let address = Address::Symbol { symbol: labels.len() - 1, addend: start.into() };
+            let (mut entry, mut common) = (FrameDescriptionEntry::new(address, end - start), common.clone());
+            frame.steps.iter().for_each(|(offset, step)| entry.add_instruction(offset - start, step.clone()));
+            common.signal_trampoline = frame.is_signal_frame;
+            let common = frames.add_cie(common);
+            frames.add_fde(common, entry);
+        }
     }
     let endian = if target.big_endian { RunTimeEndian::Big } else { RunTimeEndian::Little };
     let mut section = EhFrame(Table { bytes: EndianVec::new(endian), references: Vec::new(), labels });

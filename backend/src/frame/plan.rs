@@ -1,8 +1,8 @@
 //! Decides which registers are saved, and where each stack object lies.
 
 use super::too_large;
-use crate::mir::{Function, Inst, Operand, StackKind, StackObject, Whereabouts};
-use crate::target::{ClassId, OperandInfo, PhysReg, Properties, RegisterClass, Target};
+use crate::mir::{Function, Inst, Operand, Role, StackKind, StackObject, Whereabouts};
+use crate::target::{ClassId, Opcode, OperandInfo, PhysReg, Properties, Range, RegisterClass, Target};
 use crate::{Error, Result};
 
 /// Unwind steps hold 32-bit offsets, and a pattern may add to the offset of an object.
@@ -307,8 +307,14 @@ impl Plan {
         for (position, index) in inst.operand_range().enumerate() {
             let Operand::Slot(slot) = function.operands[index] else { continue };
             let extra = function.operands_of(inst).get(position + 1).and_then(|&it| function.immediate_value(it));
+            let any = [
+                OperandInfo::Register { role: Role::Use, class: target.pointer_class, fixed: PhysReg::NONE },
+                OperandInfo::Immediate(Range { bits: 64, signed: true, shift: 0, spare: 0 }),
+            ];
+            let infos =
+                if inst.opcode == Opcode::INLINE_ASM { Some(&any[..]) } else { infos.get(position..position + 2) };
             let (Some(&[OperandInfo::Register { class, .. }, OperandInfo::Immediate(range)]), Some(extra)) =
-                (infos.get(position..position + 2), extra)
+                (infos, extra)
             else {
                 return Err(Error::at(inst.source, "internal error: no offset follows a stack slot"));
             };

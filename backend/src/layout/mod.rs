@@ -19,6 +19,8 @@ mod rewrites;
 mod tests;
 mod thread;
 
+pub(crate) use lower::expand;
+
 use crate::Result;
 use crate::frame::FrameBuilder;
 use crate::mir::{FlagLiveness, Function, Inst, Operand};

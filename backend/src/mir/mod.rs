@@ -10,12 +10,14 @@
 //! The condition flags are not an operand. They may be live between any two instructions, also across an edge to a
 //! block with one predecessor, so copies, spills, reloads and rematerialised instructions never write them.
 
+mod assembly;
 mod exceptions;
 mod flags;
 mod operand;
 mod print;
 mod stack_maps;
 
+pub use assembly::*;
 pub use exceptions::{CallSite, Exceptions};
 pub use flags::{FlagLiveness, FlagsRead};
 pub use operand::*;
@@ -186,6 +188,7 @@ pub struct Function {
     pub label_count: u32,
     pub exceptions: Exceptions,
     pub stack_maps: Vec<StackMap>,
+    pub assembly: InlineAssembly,
     /// The sources of the volatile and atomic accesses, in order.
     pub volatile_sources: Vec<u32>,
 }
@@ -205,6 +208,8 @@ impl Function {
         self.frame = Frame { objects: std::mem::take(&mut self.frame.objects), ..Frame::default() };
         self.unwind_steps.clear();
         self.label_count = 0;
+        self.assembly.statements.clear();
+        self.assembly.directives.clear();
         self.exceptions = Exceptions::default();
         self.stack_maps.clear();
         self.volatile_sources.clear();

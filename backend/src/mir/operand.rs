@@ -62,6 +62,8 @@ pub enum Operand {
     Block(u32),
     /// A label within a block.
     Label(u32),
+    /// What the assembler of inline assembly has yet to work out.
+    Expression(u32),
     /// Overwrites all registers that this calling convention does not preserve, after the inputs are read.
     Clobbers(u8),
 }

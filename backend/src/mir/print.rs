@@ -54,6 +54,7 @@ impl Function {
             Operand::Successor(position) => write!(f, "successor{position}"),
             Operand::Block(index) => write!(f, "block{index}"),
             Operand::Label(index) => write!(f, "label{index}"),
+            Operand::Expression(index) => write!(f, "expression{index}"),
             Operand::Clobbers(convention) => {
                 write!(f, "clobbers {}", target.conventions[usize::from(convention)].names[0])
             }

@@ -135,7 +135,7 @@ impl Selector {
     }
 
     #[inline]
-    fn push_part(&mut self, dag: &mut Dag, part: Part) -> Result<()> {
+    pub(super) fn push_part(&mut self, dag: &mut Dag, part: Part) -> Result<()> {
         let operand = match part {
             Part::Register(value) => self.input(dag, value)?,
             Part::Slot(value) => Operand::Slot(dag.stack_object_of(value)),

@@ -4,6 +4,7 @@
 //! folded costs nothing. By then all its uses are known, and a pure node sinks to them if that is colder. Within a
 //! block the order stays that of the source.
 
+mod assembly;
 mod emit;
 mod place;
 mod share;
@@ -72,7 +73,8 @@ impl Selector {
             self.unvisited = dag.order_range(block);
             // What is hoisted goes between the block's branch and all else.
             if let Some(&last) = dag.order[self.unvisited.clone()].last().filter(|&&last| {
-                matches!(dag.op(last), op::BRCOND | op::BRIND) || dag.function.blocks[block as usize].action.is_some()
+                matches!(dag.op(last), op::BRCOND | op::BRIND | op::ASM_GOTO)
+                    || dag.function.blocks[block as usize].action.is_some()
             }) {
                 self.unvisited.end -= 1;
                 self.visit(dag, last)?;
@@ -156,6 +158,8 @@ impl Selector {
                 let same = self.demand(dag, node.words[0])?;
                 self.aliases.push((register, same));
             }
+            op::INLINE_ASM => self.inline_assembly(dag, value)?,
+            op::ASM_GOTO => self.push_inst(dag, Opcode::ASM_GOTO, &[]),
             op::READ_STACK_POINTER if register == VirtReg::NONE => {}
             op::READ_STACK_POINTER => {
                 self.push_inst(
@@ -180,7 +184,7 @@ impl Selector {
             }
         }
         self.place_group(dag.block);
-        self.shared.pass(node.op == op::CALL);
+        self.shared.pass(matches!(node.op, op::CALL | op::INLINE_ASM));
         Ok(())
     }
 

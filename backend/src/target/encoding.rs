@@ -1,6 +1,6 @@
 //! How instructions become bytes and text.
 
-use crate::emit::{Encoder, Printer};
+use crate::emit::{Encoder, Parser, Printer};
 
 /// One stretch of an instruction's bytes. Numbers in pieces are operand indices unless they say otherwise.
 #[derive(Debug)]
@@ -38,9 +38,11 @@ pub enum AsmPiece {
     Operand(u8),
     /// A number that stands for one of these words.
     Named(u8, &'static [&'static str]),
-    /// An operand that the target's own Rust prints, by the index of its first part.
-    Custom(fn(&mut Printer<'_>, usize), u8),
+    /// An operand that the target's own Rust prints and parses, by the index of its first part.
+    Custom(Option<fn(&mut Printer<'_>, usize)>, Option<ParseOperand>, u8),
 }
+
+pub type ParseOperand = fn(&mut Parser<'_>, usize) -> Option<()>;
 
 /// An index into [`Target::relocations`](super::Target::relocations).
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -87,4 +89,11 @@ pub struct Syntax {
     pub unwind_section_type: u32,
     pub function_alignment: u32,
     pub loop_alignment: u32,
+}
+
+impl Syntax {
+    /// The size of the shortest instruction, which is that of the shortest filler.
+    pub fn instruction_unit(&self) -> u32 {
+        self.nops.iter().position(|nop| !nop.is_empty()).unwrap_or(0) as u32 + 1
+    }
 }

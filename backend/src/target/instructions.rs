@@ -25,6 +25,11 @@ impl Opcode {
     pub const LABEL: Self = Self(6);
     /// Its operand is an immediate: an index into the function's unwind steps.
     pub const UNWIND: Self = Self(7);
+    /// These three are for inline assembly; see [`InlineAssembly`](crate::mir::InlineAssembly).
+    pub const INLINE_ASM: Self = Self(8);
+    pub const ASM_GOTO: Self = Self(9);
+    /// Its operand is an immediate: an index into the function's directives.
+    pub const DIRECTIVE: Self = Self(10);
 
     pub fn index(self) -> usize {
         self.0.into()

@@ -74,6 +74,8 @@ pub fn target(
         conventions: leak([CallingConv { names: &["ccc"], callee_saved: leak(saved), ..Default::default() }]),
         frame: FrameInfo { frame_pointer, stack_alignment: 16, return_address_bytes: 8, ..Default::default() },
         object: ObjectInfo::default(),
+        assembly: AssemblyInfo::default(),
+        intrinsics: &[],
         syntax: Syntax {
             comment: "#",
             dollar_in_names: false,

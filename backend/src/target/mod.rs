@@ -1,5 +1,6 @@
 //! The tables that describe a target. The generator writes them; the pipeline only reads them.
 
+mod assembly;
 mod calling;
 mod encoding;
 mod features;
@@ -11,6 +12,7 @@ mod object;
 mod registers;
 
 pub use self::object::*;
+pub use assembly::*;
 pub use calling::*;
 pub use encoding::*;
 pub use features::*;
@@ -39,6 +41,9 @@ pub struct Target {
     pub frame: FrameInfo,
     pub syntax: Syntax,
     pub object: ObjectInfo,
+    pub assembly: AssemblyInfo,
+    /// In the order of their names.
+    pub intrinsics: &'static [Intrinsic],
 }
 
 impl Target {

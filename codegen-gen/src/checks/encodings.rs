@@ -139,6 +139,9 @@ pub fn encodings(machine: &Machine<'_>, errors: &mut Errors) {
         if errors.note(record, all_encoded(machine, &encoding)).is_none() || errors.is_damaged(record) {
             continue;
         }
+        if record.is_a("AssemblerOnly") {
+            continue;
+        }
         let earlier = by_outline.entry(encoding.outline.clone()).or_default();
         let mut clashing =
             earlier.iter().filter(|it| it.clashes_with(&encoding, machine)).map(|it| it.instruction.record);

@@ -1,5 +1,6 @@
 //! The assembly text and the bytes of instructions.
 
+use super::assembly::hook;
 use super::instructions::Instruction;
 use super::operands::Operand;
 use crate::errors::{Result, fail, refuse, unknown};
@@ -46,8 +47,11 @@ fn text_pieces<'a>(record: Record<'a>, find: &Finder<'_, 'a>) -> Result<Vec<Toke
             };
             pieces.extend(text_pieces(kind, &find)?);
         } else if kind.is_a("CompoundOperand") {
-            let function = kind.ident("PrintMethod")?;
-            pieces.push(quote!(AsmPiece::Custom(hooks::#function, #index)));
+            if kind.text("ParseMethod")?.is_empty() {
+                kind.ident("PrintMethod")?;
+            }
+            let (print, parse) = (hook(kind, "PrintMethod")?, hook(kind, "ParseMethod")?);
+            pieces.push(quote!(AsmPiece::Custom(#print, #parse, #index)));
         } else if let Ok(names @ [_, ..]) = kind.list("Names", |value| value.as_str()).as_deref() {
             pieces.push(quote!(AsmPiece::Named(#index, &[#(#names),*])));
         } else {

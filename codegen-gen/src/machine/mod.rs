@@ -1,5 +1,6 @@
 //! The machine: everything in a description but its patterns, read into the rows of a `Target`.
 
+mod assembly;
 mod calling;
 pub mod encoding;
 pub mod features;
@@ -39,7 +40,7 @@ impl<'a> Machine<'a> {
         Some(Self { features, registers, relocations, instructions })
     }
 
-    /// Modules that name the registers, opcodes and relocations, for the tables and for hooks.
+    /// Modules that name the registers, classes, opcodes and relocations, for the tables and for hooks.
     pub fn constants(&self) -> TokenStream {
         let module = |name: TokenStream, ty: TokenStream, records: &Numbered<'a>| {
             let (names, numbers) = (records.iter().map(constant_name), (0..records.list.len()).map(number));
@@ -48,7 +49,8 @@ impl<'a> Machine<'a> {
         let registers = module(quote!(register), quote!(PhysReg), &self.registers.numbers);
         let opcodes = module(quote!(opcode), quote!(Opcode), &self.instructions.numbers);
         let relocations = module(quote!(relocation), quote!(RelocationId), &self.relocations);
-        quote!(#registers #opcodes #relocations)
+        let classes = module(quote!(class), quote!(ClassId), &self.registers.class_numbers);
+        quote!(#registers #classes #opcodes #relocations)
     }
 
     /// The `Target` expression.
@@ -97,8 +99,9 @@ impl<'a> Machine<'a> {
             .map(|field| record.int::<u32>(field).map(number));
         let (unwind, functions, loops) = (unwind?, functions?, loops?);
         let object = self.object(model.records, record)?;
+        let assembly = self.assembly(model)?;
         Ok(quote! {
-            object: #object, name: #name, elf_machine: #elf_machine, pointer_bytes: #pointer_bytes,
+            #assembly, object: #object, name: #name, elf_machine: #elf_machine, pointer_bytes: #pointer_bytes,
             big_endian: #big_endian, pointer_class: ClassId(#pointer_class),
             syntax: Syntax {
                 comment: #comment, register_prefix: #register_prefix, nops: &[#(#nops),*], unwind_section_type: #unwind,

@@ -144,7 +144,7 @@ fn more_sections_than_sixteen_bits_count() {
 #[test]
 fn what_cant_be_written_is_an_error() {
     for (options, source, message) in [
-        (OBJECT, r#"module asm "nop""#, "module-level assembly"),
+        (OBJECT, r#"module asm "nop""#, "unknown instruction `nop`"),
         (OBJECT, "$v = comdat largest  @v = global i8 0, comdat", "`largest`"),
         (OBJECT, r#"@v = global i8 1, section ".bss.v""#, "only zeros"),
         (OBJECT, r#"@v = global i8 1, section ".tdata""#, "not thread-local"),

@@ -66,7 +66,8 @@ static INSTRUCTIONS: &[Instruction] = &[
     Instruction {
         operands: &[OperandInfo::Immediate(LONG), OperandInfo::Immediate(BYTE)],
         assembly: &[
-            AsmPiece::Text("movb $"), AsmPiece::Operand(1), AsmPiece::Text(", "), AsmPiece::Custom(print_address, 0),
+            AsmPiece::Text("movb $"), AsmPiece::Operand(1), AsmPiece::Text(", "),
+            AsmPiece::Custom(Some(print_address), None, 0),
         ],
         encoding: &[
             Piece::Byte(0xc6),
@@ -151,6 +152,8 @@ pub fn target(pointer_bytes: u8, big_endian: bool) -> Target {
             ..Default::default()
         },
         object: ObjectInfo::default(),
+        assembly: AssemblyInfo::default(),
+        intrinsics: &[],
         syntax: Syntax {
             comment: "#",
             dollar_in_names: false,
