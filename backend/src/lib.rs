@@ -9,6 +9,7 @@ pub mod select;
 
 pub mod schedule;
 
+pub mod debug;
 pub mod emit;
 pub mod frame;
 pub mod layout;

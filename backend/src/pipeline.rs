@@ -3,6 +3,7 @@
 use crate::build::Builder;
 use crate::combine::Combiner;
 use crate::dag::Dag;
+use crate::debug::Describer;
 use crate::description::Description;
 use crate::emit::{self, Assembler, Emitter, FunctionCode};
 use crate::ir::{Body, GlobalId, Module};
@@ -153,6 +154,7 @@ struct Worker<'a> {
     scheduler: Scheduler,
     allocator: Allocator,
     layout: Layout,
+    describer: Describer,
     assembler: Assembler,
     clock: Instant,
     report: Report,
@@ -181,6 +183,7 @@ impl<'a> Worker<'a> {
             scheduler: Scheduler::default(),
             allocator,
             layout,
+            describer: Describer::default(),
             assembler,
             clock,
             report,
@@ -204,6 +207,7 @@ impl<'a> Worker<'a> {
         self.builder.run(&mut self.dag, module, id, &self.body)?;
         let stated = || module.function(id)?.attrs.get("frame-pointer");
         self.dag.function.frame.keep_frame_pointer(stated().or(settings.frame_pointer).unwrap_or(""));
+        self.describer.note_objects(&self.body, |value| self.builder.stack_object(&self.dag, &self.body, value));
         self.finished(Phase::Build, id)?;
         if optimize {
             self.combiner.run(&mut self.dag);
@@ -231,6 +235,10 @@ impl<'a> Worker<'a> {
         {
             self.layout.run_phase(step, target, &mut self.dag.function, optimize)?;
             self.finished(phase, id)?;
+        }
+        if module.has_debug_info() {
+            let home = |object, offset| self.layout.frame.home(target, object, offset);
+            self.describer.run(module, &self.body, &mut self.dag.function, home)?;
         }
         let code = emitter.function(&mut self.assembler, id, &mut self.dag.function)?;
         self.finished(Phase::Emit, id).map(|()| code)

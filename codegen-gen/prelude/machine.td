@@ -51,6 +51,8 @@ class Relocation<int elfType, int bytes, string base = "Absolute"> {
   bit NeedsSymbol = false;
   // With `ForData`: whether it is for the addresses of code, which this machine writes otherwise.
   bit ForCode = false;
+  // Whether it gives debuggers the offset of a thread-local variable in its module's block, in the size of a pointer.
+  bit ForThreadOffset = false;
   // The machine adds so many low bits with their sign, so the bits above them are rounded.
   int SignedLowBits = 0;
   // A further relocation, right after these bytes, whose symbol is the place of this one.

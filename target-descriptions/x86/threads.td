@@ -2,6 +2,7 @@
 
 let NeedsSymbol = true in {
   def ThreadOffset : Relocation<23, 4> { let AsmSuffix = "@TPOFF"; }
+  def ModuleOffset : Relocation<17, 8> { let AsmSuffix = "@DTPOFF"; let ForThreadOffset = true; }
   def ThreadGOT : Relocation<22, 4, "InstructionEnd"> { let AsmSuffix = "@GOTTPOFF"; }
   def Descriptor : Relocation<34, 4, "InstructionEnd"> { let AsmSuffix = "@TLSDESC"; }
   def DescriptorCall : Relocation<35, 0>;

@@ -83,7 +83,8 @@ impl Lowering<'_> {
         let number = &mut self.state.blocks.numbers[to.0 as usize];
         *number = REACHED.min(*number);
         self.dag.function.edges.push(mir::Edge { to: to.0, probability: weight });
-        self.dag.function.blocks[self.dag.block as usize].edges.end += 1;
+        let block = &mut self.dag.function.blocks[self.dag.block as usize];
+        (block.edges.end, block.jump_source) = (block.edges.end + 1, self.dag.source);
     }
 
     pub(super) fn phi(&mut self, ty: Type, incoming: List<Incoming>) -> Result<Value> {

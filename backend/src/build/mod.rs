@@ -92,7 +92,7 @@ impl Builder {
                 body.for_each_operand(&inst.kind, |operand| self.use_counts[operand.index()] += 1);
             }
         }
-        dag.source = module[id].offset;
+        (dag.source, dag.function.source) = (module[id].offset, module[id].offset);
         let mut lowering = Lowering {
             dag,
             state: self,
@@ -115,6 +115,14 @@ impl Builder {
         lowering.all_blocks().map_err(|error| error.or_at(dag.source))?;
         self.frequencies.run(dag, &self.blocks);
         Ok(())
+    }
+
+    /// The stack object that a value of the function just built points into, and how far.
+    pub fn stack_object(&self, dag: &Dag, body: &Body, value: ir::Value) -> Option<(u32, i64)> {
+        let node =
+            Some(self.values[value.index()]).filter(|&node| node != Value::NONE && body.type_of(value).is_pointer())?;
+        let (base, offset) = dag.base_and_offset(node, 0, |_| true);
+        (dag.op(base) == crate::dag::op::FRAMEINDEX).then(|| (dag.stack_object_of(base), offset))
     }
 }
 

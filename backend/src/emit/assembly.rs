@@ -7,7 +7,7 @@ use super::names::{Label, can_be_quoted, write_addend, write_number, write_symbo
 use super::sections::SectionId;
 use super::stack_maps;
 use super::symbols::{self, Kind, complain};
-use super::{FunctionCode, attributes};
+use super::{FunctionCode, attributes, debug};
 use crate::error::Result;
 use crate::ir::{GlobalId, SymbolKind, Visibility};
 
@@ -27,6 +27,15 @@ pub(super) fn write(contents: &Contents) -> Result<Vec<u8>> {
     let mut text = Text { contents, out: Vec::with_capacity(code_size + 128 * contents.items.len()) };
     if let Some(name) = &module.source_filename {
         text.put("\t.file\t").string(name).put("\n");
+    }
+    for (number, directory, name) in contents.debug_info.files.iter().flat_map(|table| &table.files) {
+        text.put("\t.file\t").number((*number).into()).put(" ");
+        // Only DWARF 5 has the directory apart.
+        if contents.debug_info.files.as_ref().is_some_and(|table| table.files[0].0 == 0) {
+            text.string(directory).put(" ").string(name).put("\n");
+        } else {
+            text.string(&crate::debug::whole_path(directory, name)).put("\n");
+        }
     }
     attributes::print(&mut text.out, contents.emitter.target, contents.features());
     if !module.asm.is_empty() {
@@ -189,8 +198,10 @@ impl<'a> Writer<'a> for Text<'_, 'a> {
     }
 
     fn define(&mut self, label: Label<'a>) {
-        if let Label::Global(id) = label {
-            self.declare(id);
+        match label {
+            Label::Global(id) => self.declare(id),
+            Label::Section(_) => return,
+            _ => {}
         }
         self.label(label).put(":\n");
     }
@@ -200,7 +211,7 @@ impl<'a> Writer<'a> for Text<'_, 'a> {
     }
 
     fn code(&mut self, code: &'a FunctionCode) {
-        self.out.extend_from_slice(&code.bytes);
+        debug::print_code(&mut self.out, self.contents.emitter, code, self.contents.debug_info.files.as_ref());
     }
 
     fn bytes(&mut self, bytes: &[u8]) {

@@ -8,7 +8,7 @@ use super::inline::{Definition, Unit, complaint};
 use super::names::Label;
 use super::sections::{Section, SectionId, Sections};
 use super::symbols::{self, Kind, Namespace, complain};
-use super::{Emitter, FunctionCode, stack_maps};
+use super::{Emitter, FunctionCode, debug, stack_maps};
 use crate::error::{Error, Result};
 use crate::ir::{Address, Chunk, GlobalId, Initializer, SymbolKind};
 use crate::target::{Features, RelocationBase, RelocationId};
@@ -51,6 +51,8 @@ enum Item<'a> {
     Variable(GlobalId, &'a Initializer),
     /// A pointer to a constructor or a destructor.
     Structor(GlobalId),
+    /// A section of debug information, by its index.
+    Debug(usize),
 }
 
 pub(super) struct Placed<'a> {
@@ -67,6 +69,7 @@ pub(super) struct Contents<'a> {
     pub sections: Sections<'a>,
     pub namespace: Namespace<'a>,
     pub items: Vec<Placed<'a>>,
+    pub debug_info: crate::debug::Output,
     /// The section of each function and variable that has one.
     homes: Vec<Option<SectionId>>,
 }
@@ -90,6 +93,7 @@ impl<'a> Contents<'a> {
             sections: Sections::new(emitter),
             namespace: Namespace::new(module),
             items: Vec::with_capacity(module.symbols.len()),
+            debug_info: debug::sections(emitter, functions)?,
             homes: vec![None; module.symbols.len()],
         };
         let retained = module.used.iter().map(|&id| symbols::base(module, id).0).collect();
@@ -97,6 +101,10 @@ impl<'a> Contents<'a> {
         contents.plan_variables(&retained)?;
         contents.plan_structors()?;
         contents.plan_assembly()?;
+        for (index, section) in contents.debug_info.sections.iter().enumerate() {
+            let (section, size) = (contents.sections.for_debug_info(section.name), section.bytes.len() as u64);
+            contents.items.push(Placed { item: Item::Debug(index), section, alignment: 1, size });
+        }
         contents.check_symbols()?;
         Ok(contents)
     }
@@ -254,7 +262,8 @@ impl<'a> Contents<'a> {
     pub fn startup_routines(&self) -> impl Iterator<Item = &'static str> {
         let object = &self.emitter.target.object;
         let is_data = |section: &&Section| {
-            !section.has(elf::SHF_EXECINSTR)
+            section.has(elf::SHF_ALLOC)
+                && !section.has(elf::SHF_EXECINSTR)
                 && !object.address_spaces.iter().any(|space| section.name.starts_with(space.section.as_bytes()))
         };
         let has = move |zeroed: bool| self.sections.list.iter().filter(is_data).any(|it| it.is_zeroed() == zeroed);
@@ -299,6 +308,7 @@ impl<'a> Contents<'a> {
                     writer.end(code.id);
                 }
                 Item::JumpTable(code, index) => self.write_jump_table(writer, code, index)?,
+                Item::Debug(index) => debug::write(writer, self.emitter, &self.debug_info.sections[index])?,
                 Item::Constant(bytes) => {
                     writer.define(Label::Constant(bytes));
                     writer.bytes(bytes);

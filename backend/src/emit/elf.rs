@@ -180,7 +180,7 @@ impl<'c, 'a> Layout<'c, 'a> {
             self.file
                 .sections
                 .push(ElfSection { bytes: table.bytes.into_vec(), ..ElfSection::new(b".eh_frame", header) });
-            let relocation = unwind::relocation(emitter);
+            let relocation = emitter.target.unwind_relocation();
             for (offset, label, addend) in table.references {
                 let anchor = if let Label::Global(function) = label {
                     self.anchor_within(function, 0, 0)
@@ -313,7 +313,7 @@ impl<'c, 'a> Layout<'c, 'a> {
     /// Whether an offset into the section would not tell the linker enough.
     fn needs_symbols(&self, section: SectionId, label: Label) -> bool {
         let (module, section) = (self.contents.emitter.module, &self.contents.sections[section]);
-        section.has(elf::SHF_MERGE)
+        section.has(elf::SHF_MERGE) && !matches!(label, Label::Section(_))
             || section.has(elf::SHF_TLS)
             || matches!(label, Label::Global(id) if symbols::kind(module, &module[id]) == Kind::Indirect)
     }

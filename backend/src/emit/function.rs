@@ -8,6 +8,7 @@ use super::inline::Unit;
 use super::names::{Label, write_number};
 use super::stack_maps::Records;
 use super::{Assembler, Emitter, Format, Printer, unwind};
+use crate::debug::FunctionInfo;
 use crate::error::{Error, Result};
 use crate::ir::{self, BlockAddressId, FunctionFlags, GlobalId};
 use crate::mir::{Directive, Function, Operand, Symbol, SymbolRef, UnwindStep};
@@ -33,6 +34,14 @@ pub struct FunctionCode {
     pub(super) handlers: Option<Box<Handlers>>,
     pub(super) stack_maps: Records,
     pub(super) assembled: Option<Box<Unit>>,
+    pub(super) debug_info: Option<Box<FunctionInfo>>,
+}
+
+/// What refers to places in a function's code.
+struct Tables<'t> {
+    unwinds: bool,
+    handlers: Option<&'t Handlers>,
+    debug_info: Option<&'t mut FunctionInfo>,
 }
 
 impl Emitter<'_> {
@@ -48,16 +57,23 @@ impl Emitter<'_> {
         assembler.assemble(target, function).map_err(|error| error.or_at(symbol.offset))?;
 
         let flags = source.attrs.flags;
-        let unwinds =
-            (handlers.is_some() || flags.contains(FunctionFlags::UWTABLE) || !flags.contains(FunctionFlags::NOUNWIND))
-                && unwind::relocation(self).is_some();
+        let mut debug_info = function.debug_info.take();
+        let has_user = handlers.is_some() || debug_info.is_some() || flags.contains(FunctionFlags::UWTABLE);
+        let unwinds = (has_user || !flags.contains(FunctionFlags::NOUNWIND)) && target.unwind_relocation().is_some();
         let addressed = addressed_blocks(source, function)?;
         let (bytes, unwind_steps) = match self.options.format {
             Format::Assembly => {
                 self.expand_long_branches(function);
-                (self.print(assembler, id, function, &addressed, unwinds, handlers.as_deref()), None)
+                let tables = Tables { unwinds, handlers: handlers.as_deref(), debug_info: debug_info.as_deref_mut() };
+                (self.print(assembler, id, function, &addressed, tables), None)
             }
-            Format::Object => (assembler.code.bytes.clone(), unwinds.then(|| assembler.unwind_steps().collect())),
+            Format::Object => {
+                if let Some(info) = &mut debug_info {
+                    let places = function.blocks.len() as u32 + info.first_label..;
+                    info.rows.iter_mut().zip(places).for_each(|(row, place)| row.place = assembler.offset_of(place));
+                }
+                (assembler.code.bytes.clone(), unwinds.then(|| assembler.unwind_steps().collect()))
+            }
         };
         let mut references = Vec::with_capacity(function.symbols.len());
         let mut lists_places = !function.jump_tables.is_empty() || handlers.is_some() || !stack_maps.list.is_empty();
@@ -76,7 +92,7 @@ impl Emitter<'_> {
                 references.push((fixup.offset, reference));
             }
         }
-        let listed_blocks = if lists_places { assembler.place_count() } else { 0 };
+        let listed_blocks = if lists_places { assembler.place_count() } else { debug_info.is_some().into() };
         Ok(FunctionCode {
             id,
             features: function.features,
@@ -85,6 +101,7 @@ impl Emitter<'_> {
             references,
             handlers,
             stack_maps,
+            debug_info,
             unwind_steps,
             constants: std::mem::take(&mut function.constants),
             jump_tables: function.jump_tables.drain(..).map(|table| table.entries).collect(),
@@ -126,8 +143,7 @@ impl Emitter<'_> {
         id: GlobalId,
         function: &Function,
         addressed: &[(BlockAddressId, u32)],
-        unwinds: bool,
-        handlers: Option<&Handlers>,
+        Tables { unwinds, handlers, mut debug_info }: Tables,
     ) -> Vec<u8> {
         let Assembler { code, text, is_destination, .. } = assembler;
         is_destination.clear();
@@ -168,6 +184,11 @@ impl Emitter<'_> {
             }
             for &inst in function.block_code(index) {
                 match (inst.opcode, function.operands_of(inst)) {
+                    (Opcode::LABEL, &[Operand::Label(label)])
+                        if let Some(row) = debug_info.as_mut().and_then(|info| info.row_at(label)) =>
+                    {
+                        row.place = printer.out.len() as u32;
+                    }
                     (Opcode::LABEL, &[label, ref filler @ ..]) if let Some(index) = place_of(function, label) => {
                         printer.define(Label::Place { function: id, index });
                         if let [Operand::Immediate(count)] = *filler {

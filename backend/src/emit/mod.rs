@@ -18,6 +18,7 @@ mod assembler;
 mod assembly;
 mod attributes;
 mod contents;
+mod debug;
 mod elf;
 mod elf_file;
 mod encoder;

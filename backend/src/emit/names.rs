@@ -32,6 +32,13 @@ pub(super) enum Label<'a> {
         function: GlobalId,
         index: u32,
     },
+    /// A row of a function's line table.
+    Row {
+        function: GlobalId,
+        index: u32,
+    },
+    /// The start of a section that is not loaded.
+    Section(&'static str),
     /// By its `BlockAddressId`.
     BlockAddress(u32),
     /// The table of a function's landing pads.
@@ -119,6 +126,8 @@ impl<'a> Names<'a> {
             }
             Label::JumpTable { function, index } => made_up(function.as_u32(), "_table", Some(index)),
             Label::Place { function, index } => made_up(function.as_u32(), "_", Some(index)),
+            Label::Row { function, index } => made_up(function.as_u32(), "_line", Some(index)),
+            Label::Section(name) => out.extend_from_slice(name.as_bytes()),
             Label::Handlers(id) => made_up(id.as_u32(), "_handlers", None),
             Label::Pointer(id) => made_up(id.as_u32(), "_pointer", None),
             Label::BlockAddress(id) => made_up(id, "_address", None),

@@ -158,6 +158,11 @@ impl<'a> Sections<'a> {
         Ok(self.add(self.of_kind(base, symbol, self.emitter.options.function_sections)?))
     }
 
+    pub fn for_debug_info(&mut self, name: &str) -> SectionId {
+        let (flags, entry_size) = if name.ends_with("_str") { (MERGE, 1) } else { (0, 0) };
+        self.add(Section { flags: SectionFlags(flags), entry_size, ..Section::named(name.as_bytes(), None) })
+    }
+
     pub fn for_pointers(&mut self) -> SectionId {
         self.add(Section::named(b".data.rel.ro", None))
     }

@@ -6,18 +6,12 @@ use gimli::write::{
 };
 use gimli::{Encoding, RunTimeEndian};
 
-use super::Emitter;
 use super::contents::Contents;
 use super::handlers::{INDIRECT, RELATIVE};
 use super::names::{Label, write_number};
 use crate::error::{Error, Result};
 use crate::mir::UnwindStep;
-use crate::target::{PhysReg, RelocationBase, RelocationId, Target};
-
-/// How a table refers to its function. A target without this relocation has no tables.
-pub(super) fn relocation(emitter: &Emitter) -> Option<RelocationId> {
-    emitter.target.data_relocation(4, RelocationBase::Field, true)
-}
+use crate::target::{PhysReg, Target};
 
 pub(super) fn print(out: &mut Vec<u8>, target: &Target, step: UnwindStep) {
     let number = |register| i32::from(target.register(register).dwarf_number);

@@ -49,12 +49,16 @@ impl FrameBuilder {
         if is_in_range { Ok(()) } else { widen::run(target, function, &mut self.flags, &mut self.spare) }
     }
 
+    /// Where a place in an object of the last function is, unless the object was left out.
+    pub fn home(&self, target: &Target, object: u32, offset: i64) -> Option<crate::debug::Home> {
+        self.plan.home(target, object, offset)
+    }
+
     /// Says whether all their numbers are in range.
     fn add_prologue_and_epilogues(&mut self, target: &Target, function: &mut Function, optimize: bool) -> Result<bool> {
         let plan = &self.plan;
         let start = self.shrinker.place_prologue(target, function, plan, optimize);
-        let source = function.block_code(start).first().map_or(0, |inst| inst.source);
-        let mut prologue = code::Writer::new(target, function, plan, source).prologue()?;
+        let mut prologue = code::Writer::new(target, function, plan, function.source).prologue()?;
         let mut result = Ok(prologue.iter().all(|&inst| function.is_in_range(target, inst)));
         prologue.extend_from_slice(&self.shrinker.delayed);
         self.first_epilogue_step = function.unwind_steps.len();

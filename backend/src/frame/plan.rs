@@ -1,6 +1,7 @@
 //! Decides which registers are saved, and where each stack object lies.
 
 use super::too_large;
+use crate::debug::Home;
 use crate::mir::{Function, Inst, Operand, Role, StackKind, StackObject, Whereabouts};
 use crate::target::{ClassId, Opcode, OperandInfo, PhysReg, Properties, Range, RegisterClass, Target};
 use crate::{Error, Result};
@@ -278,6 +279,23 @@ impl Plan {
             Some(depth) => (target.frame.frame_pointer, depth),
             None => (target.frame.stack_pointer, self.stack_pointer_depth()),
         }
+    }
+
+    /// Told from the canonical frame address where that is known, so that it holds in prologues and epilogues too.
+    pub fn home(&self, target: &Target, slot: u32, within: i64) -> Option<Home> {
+        let (base, offset) = *self.addresses.get(slot as usize).filter(|_| self.is_placed(slot))?;
+        let depth = match self.frame_pointer_depth {
+            _ if target.unwind_relocation().is_none() => None,
+            Some(depth) if base == target.frame.frame_pointer => Some(depth),
+            _ => (base == target.frame.stack_pointer && self.realignment.is_none()).then(|| self.stack_pointer_depth()),
+        };
+        let offset = offset.wrapping_add(within);
+        let by_register = Home::Register(target.register(base).dwarf_number, offset);
+        Some(depth.map_or(by_register, |depth| Home::Frame(offset.wrapping_sub(depth.into()))))
+    }
+
+    fn is_placed(&self, slot: u32) -> bool {
+        self.mentions.get(slot as usize).is_some_and(|&mentions| mentions != 0)
     }
 
     /// Collectors walk frames by their sizes, so offsets are from the stack pointer wherever that is fixed.

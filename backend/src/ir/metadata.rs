@@ -21,7 +21,7 @@ keywords! {
         LexicalBlockFile = "DILexicalBlockFile", Namespace = "DINamespace", Module = "DIModule",
         TemplateTypeParameter = "DITemplateTypeParameter", TemplateValueParameter = "DITemplateValueParameter",
         GlobalVariable = "DIGlobalVariable", GlobalVariableExpression = "DIGlobalVariableExpression",
-        ImportedEntity = "DIImportedEntity", Label = "DILabel",
+        ImportedEntity = "DIImportedEntity",
         /// `!{...}`
         Tuple = "",
         /// A kind that nothing here uses.

@@ -143,7 +143,11 @@ impl Site<'_> {
         }
         match exit {
             Exit::Stop => {}
-            Exit::Jump(to) => self.write_jump(to),
+            Exit::Jump(to) => {
+                let own = self.function.blocks[block as usize].jump_source;
+                self.source = if own == 0 { self.source } else { own };
+                self.write_jump(to);
+            }
             Exit::Indirect => self.write_branch(block, false),
             Exit::Conditional => {
                 let edges = [0, 1].map(|position| self.function.successors(block)[position]);

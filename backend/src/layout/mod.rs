@@ -53,7 +53,7 @@ impl Phase {
 /// Holds the buffers that are reused from function to function.
 #[derive(Default)]
 pub struct Layout {
-    frame: FrameBuilder,
+    pub frame: FrameBuilder,
     flags: FlagLiveness,
     reuse: flags::Reuse,
     merger: merge::Merger,

@@ -59,6 +59,8 @@ pub struct Block {
     /// The action, if it ends in a call that returns to successor 0 and unwinds to successor 1. Each of those has no
     /// other predecessor, and starts with an `ENTRY` that defines what arrives in registers.
     pub action: Option<u32>,
+    /// The source of the jump that may end it; 0 if that is the source of its last instruction.
+    pub jump_source: u32,
     /// Whether layout wants it at a multiple of the target's loop alignment.
     pub is_aligned: bool,
     /// Whether the prologue has run when it starts.
@@ -173,6 +175,8 @@ pub enum UnwindStep {
 #[derive(Debug, Default)]
 pub struct Function {
     pub features: Features,
+    /// The offset of its symbol, which is the source of its prologue.
+    pub source: u32,
     pub blocks: Vec<Block>,
     pub edges: Vec<Edge>,
     pub code: Vec<Inst>,
@@ -191,6 +195,7 @@ pub struct Function {
     pub assembly: InlineAssembly,
     /// The sources of the volatile and atomic accesses, in order.
     pub volatile_sources: Vec<u32>,
+    pub debug_info: Option<Box<crate::debug::FunctionInfo>>,
 }
 
 impl Function {
@@ -213,6 +218,7 @@ impl Function {
         self.exceptions = Exceptions::default();
         self.stack_maps.clear();
         self.volatile_sources.clear();
+        self.debug_info = None;
     }
 
     pub fn block_code(&self, block: u32) -> &[Inst] {

@@ -62,6 +62,8 @@ pub struct Relocation {
     pub needs_symbol: bool,
     /// Whether it is for the addresses of code, where those are written otherwise than the addresses of data.
     pub for_code: bool,
+    /// Whether it gives the offset of a thread-local variable in its module's block, in the size of a pointer.
+    pub for_thread_offset: bool,
     /// The machine adds so many low bits with their sign, so the bits above them are rounded.
     pub signed_low_bits: u8,
     /// A further relocation, right after these bytes, whose symbol is the place of this one.

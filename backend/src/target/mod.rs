@@ -83,6 +83,16 @@ impl Target {
         fitting.max_by_key(|(_, relocation)| relocation.for_code).map(|(index, _)| RelocationId(index))
     }
 
+    /// How an unwind table refers to its function. A target without this relocation has no tables.
+    pub fn unwind_relocation(&self) -> Option<RelocationId> {
+        self.data_relocation(4, RelocationBase::Field, true)
+    }
+
+    /// How debug information refers to a thread-local variable.
+    pub fn thread_offset_relocation(&self) -> Option<RelocationId> {
+        (0..).zip(self.relocations).find(|(_, it)| it.for_thread_offset).map(|(index, _)| RelocationId(index))
+    }
+
     /// An address space that differs from the usual one.
     #[inline]
     pub fn address_space(&self, number: u32) -> Option<&'static AddressSpace> {

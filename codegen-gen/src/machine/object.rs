@@ -15,8 +15,10 @@ impl<'a> Machine<'a> {
             return Err(unknown("base", base, record.span(), bases));
         }
         let (base, prefix, suffix) = (record.ident("Base")?, record.text("AsmPrefix")?, record.text("AsmSuffix")?);
-        let (flags, low_bits) =
-            (flags(record, &["ForData", "ForCode", "NeedsSymbol"])?, number(record.int::<u8>("SignedLowBits")?));
+        let (flags, low_bits) = (
+            flags(record, &["ForData", "ForCode", "ForThreadOffset", "NeedsSymbol"])?,
+            number(record.int::<u8>("SignedLowBits")?),
+        );
         let companion = record.def("Companion").ok().map(|other| number(self.relocations.number(other)));
         let companion = companion.map_or(quote!(None), |other| quote!(Some(RelocationId(#other))));
         Ok(quote! {

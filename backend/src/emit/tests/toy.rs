@@ -103,6 +103,7 @@ const fn relocation(elf_type: u32, bytes: u8, base: RelocationBase, for_data: bo
         for_data,
         needs_symbol: false,
         for_code: false,
+        for_thread_offset: false,
         signed_low_bits: 0,
         companion: None,
     }

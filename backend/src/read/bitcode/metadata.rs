@@ -206,7 +206,6 @@ fn layout(code: u32) -> (NodeKind, &'static [(Field, Slot)]) {
         ]),
         32 => (Kind::Module, &[(Scope, R(2)), (Name, R(3))]),
         37 => (Kind::GlobalVariableExpression, &[(Var, R(1)), (Expr, R(2))]),
-        40 => (Kind::Label, &[(Scope, R(1)), (Name, R(2)), (File, R(3)), (Line, N(4))]),
         _ => (Kind::Other, &[]),
     }
 }
