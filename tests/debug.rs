@@ -72,9 +72,11 @@ fn it_is_valid_and_leaves_the_code_alone() {
 /// Runs gdb on `in.ir`, up to the line with a comment. Each command must print the text that goes with it.
 fn debug(workshop: &Workshop, source: &str, comment: &str, session: &[(&str, &str)]) {
     let text = std::fs::read_to_string(format!("{SOURCES}/{source}")).unwrap();
+    // Unlike clang, rustc does not mark functions as unoptimised.
+    let flags = format!("-relocation-model=pic -O{}", if source.ends_with(".rs") { 0 } else { 2 });
     let line = text.lines().position(|line| line.ends_with(comment)).unwrap() + 1;
     for as_assembly in [false, true] {
-        compile(workshop, "in.ir", "-relocation-model=pic", as_assembly, "out.o");
+        compile(workshop, "in.ir", &flags, as_assembly, "out.o");
         workshop.link("out.o -lstdc++", "pic", "program").unwrap();
         verify(workshop, "out.o", source);
         let commands: String = session.iter().map(|(command, _)| format!("echo ---\\n\n{command}\n")).collect();
@@ -107,7 +109,7 @@ fn gdb_follows_c() {
         "locals.c",
         "at break",
         &[
-            ("backtrace", r"#0  inspect \(copy=..., count=10\).*#1 .* in main \(\) at \S*locals.c:35"),
+            ("backtrace", r"#0  inspect \(copy=..., count=10\).*#1 .* in main \(\) at \S*locals.c:41"),
             ("info locals", "square = 9\nindex = 3\n.*total = 14"),
             ("print copy", record),
             ("print global", record),
@@ -119,6 +121,7 @@ fn gdb_follows_c() {
             ("step", r"observe \(pointer=0x7.*in observe"),
         ],
     );
+    debug(&workshop, "locals.c", "in stretch", &[("print list", r"\{1, 2, 3\}")]);
     translate(&workshop, "locals.c", "-O2 -g -fPIE -c");
     debug(
         &workshop,
@@ -170,6 +173,7 @@ fn gdb_follows_rust() {
             ("backtrace", r#"#0  enums::size \(figure=\w+, name=.*#1 .* in enums::main"#),
             ("print *figure", r"Figure<i32>::Line\(-2, 5\)"),
             ("print disc", r"Disc\{radius: 200\}"),
+            ("print large", r"\[3, 3, 3, 3, 3\]"),
             ("print niche", "None"),
             ("print wide.1", "'x'"),
             ("print enums::LIMIT", r"Some\(9\)"),

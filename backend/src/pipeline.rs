@@ -207,7 +207,7 @@ impl<'a> Worker<'a> {
         self.builder.run(&mut self.dag, module, id, &self.body)?;
         let stated = || module.function(id)?.attrs.get("frame-pointer");
         self.dag.function.frame.keep_frame_pointer(stated().or(settings.frame_pointer).unwrap_or(""));
-        self.describer.note_objects(&self.body, |value| self.builder.stack_object(&self.dag, &self.body, value));
+        self.describer.note_objects(&self.body, |value| self.builder.stack_place(&self.dag, &self.body, value));
         self.finished(Phase::Build, id)?;
         if optimize {
             self.combiner.run(&mut self.dag);

@@ -32,4 +32,10 @@ __attribute__((noinline)) int inspect(struct record copy, int count) {
   return total + inlined(copy.corners[1].x);
 }
 
-int main(void) { return inspect(global, 10) != 29; }
+__attribute__((noinline)) int stretch(int count) {
+  int list[count];
+  for (int index = 0; index < count; index++) list[index] = index + 1;
+  return list[1]; // in stretch
+}
+
+int main(void) { return inspect(global, 10) + stretch(3) != 31; }

@@ -72,7 +72,11 @@ impl Lowering<'_> {
     pub(super) fn instruction(&mut self, inst: &Inst) -> Result<()> {
         let value = match inst.kind {
             InstKind::Phi { incoming } => self.phi(inst.ty, incoming)?,
-            InstKind::Alloca { size, count, align } => self.alloca(size, count, align)?,
+            InstKind::Alloca { size, count, align } => {
+                let object = self.alloca(size, count, align)?;
+                self.keep_pointer(inst.result.unwrap(), object);
+                object
+            }
             InstKind::Load { address, access } => self.load(inst.ty, address, access)?,
             InstKind::Store { value, address, access } => return self.store(value, address, access),
             InstKind::AtomicRmw { op, address, value, access } => self.atomic_update(op, address, value, access)?,

@@ -14,6 +14,7 @@ mod exceptions;
 mod frames;
 mod frequency;
 mod hardening;
+mod homes;
 mod instructions;
 mod intrinsics;
 mod masked;
@@ -47,6 +48,8 @@ pub struct Builder {
     leaves: Vec<Value>,
     /// By IR value, when optimising.
     use_counts: Vec<u32>,
+    /// The stack objects that hold copies of pointers.
+    kept_pointers: foldhash::HashMap<ir::Value, u32>,
     blocks: Blocks,
     frequencies: frequency::Estimator,
 }
@@ -84,6 +87,7 @@ impl Builder {
         self.values.clear();
         self.values.resize(body.value_count(), Value::NONE);
         self.leaves.clear();
+        self.kept_pointers = Default::default();
         self.blocks.reset(body.block_count());
         self.use_counts.clear();
         if dag.optimize {
@@ -116,14 +120,6 @@ impl Builder {
         self.frequencies.run(dag, &self.blocks);
         Ok(())
     }
-
-    /// The stack object that a value of the function just built points into, and how far.
-    pub fn stack_object(&self, dag: &Dag, body: &Body, value: ir::Value) -> Option<(u32, i64)> {
-        let node =
-            Some(self.values[value.index()]).filter(|&node| node != Value::NONE && body.type_of(value).is_pointer())?;
-        let (base, offset) = dag.base_and_offset(node, 0, |_| true);
-        (dag.op(base) == crate::dag::op::FRAMEINDEX).then(|| (dag.stack_object_of(base), offset))
-    }
 }
 
 impl Lowering<'_> {
@@ -139,6 +135,7 @@ impl Lowering<'_> {
             if block == 0 {
                 self.receive_arguments()?;
                 self.harden()?;
+                self.keep_indirect_arguments()?;
             }
             let insts = body.insts(self.block);
             for (position, inst) in insts.iter().enumerate() {

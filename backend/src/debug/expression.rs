@@ -74,6 +74,9 @@ impl UnitWriter<'_, '_> {
                 let Some(other) = self.steps(piece.fragment)? else { continue };
                 steps.fragment = other.fragment;
             }
+            if piece.is_indirect {
+                steps.operations.insert(0, (dw::DW_OP_deref, 0));
+            }
             let is_known = match piece.home {
                 Home::Nowhere => !steps.operations.is_empty(),
                 Home::Symbol(id) => self.module[id].thread_local.is_none() || self.shared.locates_thread_locals,

@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use foldhash::HashMap;
 
 use super::scopes::ScopeTree;
-use super::{FunctionInfo, Home, Piece, Position, Row, Variable};
+use super::{FunctionInfo, Home, Piece, Position, Row, StackPlace, Variable};
 use crate::error::Result;
 use crate::ir::{self, Body, Field, LocationId, MetadataId, Module, NodeKind, Operand};
 use crate::mir::{self, Function, Inst};
@@ -15,8 +15,8 @@ use crate::target::Opcode;
 #[derive(Default)]
 pub struct Describer {
     tree: ScopeTree,
-    /// For each of the body's declares, a stack object and an offset.
-    objects: Vec<Option<(u32, i64)>>,
+    /// For each of the body's declares.
+    objects: Vec<Option<StackPlace>>,
     /// The unit that was looked at last, and whether it wants debug information.
     unit: Option<(MetadataId, bool)>,
     spare: Vec<Inst>,
@@ -43,7 +43,7 @@ impl Locator<'_> {
 
 impl Describer {
     /// Call it while `object_of` still knows which stack object an IR value points into.
-    pub fn note_objects(&mut self, body: &Body, object_of: impl Fn(ir::Value) -> Option<(u32, i64)>) {
+    pub fn note_objects(&mut self, body: &Body, object_of: impl Fn(ir::Value) -> Option<StackPlace>) {
         self.objects.clear();
         self.objects.extend(body.declares.iter().map(|declare| declare.address.and_then(&object_of)));
     }
@@ -163,9 +163,15 @@ impl Describer {
         let retained =
             retained.iter().flat_map(|list| list.items().filter_map(Operand::node)).map(|id| (id, None, None));
         let declared = body.declares.iter().zip(&self.objects).filter_map(|(declare, object)| {
-            let home = object.and_then(|(object, offset)| home(object, offset));
-            let piece =
-                home.map(|home| Piece { home, expression: Some(declare.expression), fragment: Some(declare.fragment) });
+            let (expression, fragment) = (Some(declare.expression), Some(declare.fragment));
+            let piece = object.and_then(|place| {
+                Some(Piece {
+                    home: home(place.object, place.offset)?,
+                    is_indirect: place.holds_address,
+                    expression,
+                    fragment,
+                })
+            });
             Some((declare.variable, body[declare.location?].inlined_at, piece))
         });
         let (mut variables, mut indices) = (Vec::new(), HashMap::default());

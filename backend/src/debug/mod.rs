@@ -95,9 +95,20 @@ struct Variable {
 #[derive(Clone, Copy, Debug)]
 struct Piece {
     home: Home,
+    /// Whether the home holds only an address, from which the expressions go on.
+    is_indirect: bool,
     /// The expressions that lead on from there, and that name the fragment.
     expression: Option<MetadataId>,
     fragment: Option<MetadataId>,
+}
+
+/// What a pointer points to, before the frame is laid out.
+#[derive(Clone, Copy, Debug)]
+pub struct StackPlace {
+    pub object: u32,
+    pub offset: i64,
+    /// Whether the place holds a copy of the pointer.
+    pub holds_address: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

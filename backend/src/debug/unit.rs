@@ -39,6 +39,7 @@ impl<'a> Shared<'a> {
                 let (Some(variable), expression) = (node.node(Field::Var), node.node(Field::Expr)) else { continue };
                 globals.entry(variable).or_default().push(Piece {
                     home: Home::Symbol(id),
+                    is_indirect: false,
                     expression,
                     fragment: expression,
                 });
@@ -133,7 +134,7 @@ impl<'a, 'w> UnitWriter<'a, 'w> {
                 self.shared.globals.remove(&variable).unwrap_or_default()
             });
             if pieces.iter().all(|piece| piece.expression != expression) {
-                pieces.push(Piece { home: Home::Nowhere, expression, fragment: expression });
+                pieces.push(Piece { home: Home::Nowhere, is_indirect: false, expression, fragment: expression });
             }
         }
         for variable in order {
