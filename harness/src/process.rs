@@ -3,7 +3,7 @@
 use rustix::process::{Pid, Signal, kill_process_group};
 use std::ffi::OsStr;
 use std::io::{self, ErrorKind, Read, Seek};
-use std::os::unix::process::CommandExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::Duration;
@@ -11,6 +11,7 @@ use wait_timeout::ChildExt;
 
 /// A program that has gone wrong may print without end.
 const MOST_OUTPUT: u64 = 1 << 28;
+const MOST_SLOWDOWN: u32 = 30;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
@@ -40,12 +41,20 @@ pub struct Tool {
     name: String,
     packages: String,
     limit: Duration,
+    processor_seconds: Option<u64>,
 }
 
 impl Tool {
     pub fn new(program: impl AsRef<OsStr>, packages: &str) -> Self {
         let name = program.as_ref().display().to_string();
-        Self { command: Command::new(program), name, packages: packages.into(), limit: Duration::from_secs(120) }
+        Self {
+            command: Command::new(program),
+            name,
+            packages: packages.into(),
+            limit: Duration::ZERO,
+            processor_seconds: None,
+        }
+        .working_for(Duration::from_secs(120))
     }
 
     /// Sets the name by which the program knows itself, and by which messages call it.
@@ -63,8 +72,14 @@ impl Tool {
         words.split_whitespace().fold(self, Self::arg)
     }
 
+    /// Limits the time on the clock.
     pub fn within(self, limit: Duration) -> Self {
-        Self { limit, ..self }
+        Self { limit, processor_seconds: None, ..self }
+    }
+
+    /// Limits the processor time, so that a busy machine does not make the command seem to hang.
+    pub fn working_for(self, limit: Duration) -> Self {
+        Self { limit: limit * MOST_SLOWDOWN, processor_seconds: Some(limit.as_secs()), ..self }
     }
 
     pub fn inside(mut self, folder: &Path) -> Self {
@@ -94,6 +109,13 @@ impl Tool {
                 }
                 child => child?,
             };
+        #[cfg(target_os = "linux")]
+        if let Some(seconds) = self.processor_seconds {
+            use rustix::process::{Resource, Rlimit, prlimit};
+            let limit = Rlimit { current: Some(seconds), maximum: Some(seconds + 2) };
+            // If this fails, the clock still ends it.
+            _ = prlimit(Some(Pid::from_child(&child)), Resource::Cpu, limit);
+        }
         let status = child.wait_timeout(self.limit)?;
         if status.is_none() {
             kill_process_group(Pid::from_child(&child), Signal::KILL).map_err(io::Error::from)?;
@@ -105,7 +127,7 @@ impl Tool {
             file.take(MOST_OUTPUT).read_to_end(&mut bytes).map(|_| String::from_utf8_lossy(&bytes).into_owned())
         };
         let (stdout, stderr) = (read(out)?, read(err)?);
-        match status {
+        match status.filter(|status| status.signal() != Some(Signal::XCPU.as_raw()) || !stderr.is_empty()) {
             None => Err(Failure::Hung { command: self.text(), stdout }),
             Some(status) if status.success() => Ok([stdout, stderr]),
             Some(status) => Err(Failure::Failed { command: self.text(), status, stdout, stderr }),

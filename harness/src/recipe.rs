@@ -28,8 +28,12 @@ pub struct Recipe {
     pub assemble: String,
     pub link: String,
     pub run: String,
-    /// The most IR instructions in one program, if the machine is small.
+    /// The most IR instructions in one program, if the machine is small. A wide one counts once for each 32 bits.
     pub capacity: Option<usize>,
+    /// Words by which the linker says that a program does not fit in the machine.
+    pub too_large: Option<String>,
+    /// Absolute addresses, at each of which a program may use two bytes.
+    pub free_addresses: Vec<u32>,
     /// What the fuzzer must leave out, for want of routines in the target's libraries.
     pub without: String,
     /// By name: files that the commands find in `{files}`.

@@ -66,6 +66,6 @@ impl Workshop {
 
     /// What a program prints, if it ends with status 0.
     pub fn run(&self, executable: &str, limit: Duration) -> Result<String, Failure> {
-        self.step(&self.recipe.run.replace("{exe}", &format!("./{executable}"))).within(limit).run()
+        self.step(&self.recipe.run.replace("{exe}", &format!("./{executable}"))).working_for(limit).run()
     }
 }

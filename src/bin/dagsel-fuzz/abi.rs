@@ -74,7 +74,7 @@ fn shape(machine: &Machine, rng: &mut Rng, scalars: &[&'static str], depth: u32)
 }
 
 pub fn generate(machine: &Machine, seed: u64) -> Signature {
-    let (mut rng, most) = (Rng::with_seed(seed), (machine.capacity / 30).min(300));
+    let (mut rng, most) = (Rng::with_seed(seed), (machine.capacity / 50).min(300));
     let mut all = std::iter::repeat_with(|| signature(machine, rng.fork()));
     all.find(|signature| signature.write(0).2 <= most).expect("there is no end to them")
 }

@@ -151,7 +151,7 @@ impl<'a> Campaign<'a> {
         let State { total, error, .. } = state.into_inner().expect("no thread panics");
         error.map_or(Ok(()), Err)?;
         println!("{}: {}", bar.prefix(), total.summary());
-        eprintln!("{:.0} cases a second", total.checked as f64 / start.elapsed().as_secs_f64());
+        eprintln!("{:.0} functions a second", total.functions as f64 / start.elapsed().as_secs_f64());
         Ok(total)
     }
 
@@ -199,9 +199,11 @@ impl<'a> Campaign<'a> {
 impl Report {
     fn add(&mut self, other: Self) {
         self.checked += other.checked;
+        self.functions += other.functions;
         self.instructions += other.instructions;
         self.failed += other.failed;
         self.beyond_llc += other.beyond_llc;
+        self.too_large += other.too_large;
         self.skipped += other.skipped;
         self.findings.extend(other.findings.into_iter().map(|finding| Finding { modules: Vec::new(), ..finding }));
         self.rules.extend(other.rules);
@@ -215,9 +217,11 @@ impl Report {
             (of(Party::Llc), "that llc gets wrong"),
             (self.beyond_llc, "that llc can't build, compared with their known result"),
             (of(Party::Evaluator), "on which both compilers differ from the evaluator"),
+            (self.too_large, "builds left out, as they don't fit in the machine"),
             (self.skipped, "more left out, as llc's build of them does not end"),
         ];
-        let head = format!("{} cases of {} instructions, {} failed", self.checked, self.instructions, self.failed);
+        let Self { checked, functions, instructions, failed, .. } = self;
+        let head = format!("{checked} cases of {instructions} instructions in {functions} functions, {failed} failed");
         asides.iter().filter(|aside| aside.0 > 0).fold(head, |text, (count, what)| format!("{text}; {count} {what}"))
     }
 }

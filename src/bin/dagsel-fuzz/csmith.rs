@@ -1,6 +1,6 @@
 //! Csmith's programs, by way of clang. Each prints a checksum.
 
-use crate::judge::{Finding, Party, Report, blame, instructions};
+use crate::judge::{Finding, Party, Report, blame};
 use crate::lab::{Lab, Outcome, Way, checksum, verdict};
 use dagsel_harness::{Failure, Tool};
 use std::time::Duration;
@@ -30,11 +30,11 @@ pub fn check(
     if !matches!(theirs, Outcome::Gave(_)) {
         return Ok(Report { skipped: 1, ..Report::default() });
     }
-    let instructions = instructions(&modules);
-    let mut report = Report { checked: 1, instructions, ..Report::default() };
+    let mut report = Report::of(1, &modules);
     for (number, way) in ways.iter().enumerate() {
         let ours = outcome(lab, &modules, "", way)?;
-        if ours == theirs {
+        if ours == theirs || ours.is_too_large() {
+            report.too_large += usize::from(ours.is_too_large());
             continue;
         }
         lab.workshop.write("csmith.c", &c)?;

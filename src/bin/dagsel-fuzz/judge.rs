@@ -1,6 +1,6 @@
 //! Compares what the compilers make of cases, and looks into each difference.
 
-use crate::lab::{Case, Lab, Outcome, Way, verdict};
+use crate::lab::{Case, Lab, Outcome, Trial, Way, verdict};
 use dagsel_harness::Failure;
 
 /// How many edits are tried in one executable, and how many executables a reduction may take.
@@ -30,15 +30,26 @@ pub struct Finding {
 #[derive(Default)]
 pub struct Report {
     pub checked: usize,
+    pub functions: usize,
     pub instructions: usize,
     pub failed: usize,
     /// Cases with which llc can't cope. Only their known result is compared.
     pub beyond_llc: usize,
     /// Csmith programs that don't end in time.
     pub skipped: usize,
+    /// Builds by dagsel that don't fit in a small machine.
+    pub too_large: usize,
     pub findings: Vec<Finding>,
     /// The rules whose code was executed in a case that passed.
     pub rules: Vec<usize>,
+}
+
+impl Report {
+    /// Each case has one function that only calls the others, and is not counted.
+    pub fn of(checked: usize, modules: &[String]) -> Self {
+        let defined = modules.iter().flat_map(|module| module.lines()).filter(|line| line.starts_with("define "));
+        Self { checked, functions: defined.count() - checked, instructions: instructions(modules), ..Self::default() }
+    }
 }
 
 impl Party {
@@ -50,17 +61,15 @@ impl Party {
 /// Of the cases that fail, only the smallest is reduced.
 pub fn compare<C: Case>(lab: &Lab, numbered: &[(usize, C)], ways: &[Way], with_llc: bool) -> Result<Report, Failure> {
     let cases: Vec<_> = numbered.iter().map(|(_, case)| case).collect();
-    let weights: Vec<_> = cases.iter().map(|case| case.weight().0).collect();
-    let count = instructions(&C::sources(&cases, lab)?.modules);
-    let mut report = Report { checked: cases.len(), instructions: count, ..Report::default() };
+    let mut report = Report::of(cases.len(), &C::sources(&cases, lab)?.modules);
     let by_llc = ways[0].by_llc(if lab.machine.has("llc-O0") { 0 } else { 2 });
-    let theirs = if with_llc { lab.try_all(&cases, &by_llc)? } else { Vec::new() };
-    let theirs: Vec<_> = theirs.into_iter().map(|trial| trial.outcome).collect();
+    let theirs = if with_llc { reference(lab, &cases, &by_llc)? } else { Vec::new() };
     let (mut failures, mut outvoted) = (Vec::new(), Vec::new());
     for way in ways {
         for (at, trial) in lab.try_all(&cases, way)?.into_iter().enumerate() {
             let is_theirs = matches!(theirs.get(at), Some(same @ Outcome::Gave(_)) if *same == trial.outcome);
             match (cases[at].is_right(&trial.outcome), is_theirs) {
+                _ if trial.outcome.is_too_large() => report.too_large += 1,
                 (true, _) => report.rules.extend(trial.rules),
                 (false, true) => outvoted.push((at, way, trial.outcome)),
                 (false, false) => failures.push((at, way, trial.outcome)),
@@ -71,17 +80,20 @@ pub fn compare<C: Case>(lab: &Lab, numbered: &[(usize, C)], ways: &[Way], with_l
     report.rules.dedup();
     let has_failed = |at: usize| failures.iter().any(|failure| failure.0 == at);
     report.failed = (0..cases.len()).filter(|&at| has_failed(at)).count();
-    for (at, outcome) in theirs.iter().enumerate().filter(|&(at, theirs)| !cases[at].is_right(theirs)) {
-        if outcome.is_refusal() {
-            report.beyond_llc += 1;
-        } else if !has_failed(at) && outvoted.iter().all(|it| it.0 != at) {
-            let finding = arbitrate(lab, &numbered[at], &by_llc, outcome)?;
-            report.failed += usize::from(finding.party.is_failure());
-            report.findings.push(finding);
-        }
+    report.beyond_llc = theirs.iter().filter(|outcome| outcome.is_refusal()).count();
+    let is_disputed = |&at: &usize| {
+        let is_wrong = !theirs[at].is_refusal() && !cases[at].is_right(&theirs[at]);
+        is_wrong && !has_failed(at) && outvoted.iter().all(|it| it.0 != at)
+    };
+    let disputed: Vec<_> = (0..theirs.len()).filter(is_disputed).collect();
+    let witnesses = on_host(lab, &Vec::from_iter(disputed.iter().map(|&at| cases[at])), &by_llc)?;
+    for (at, witness) in disputed.into_iter().zip(witnesses) {
+        let finding = arbitrate(lab, &numbered[at], &by_llc, &theirs[at], witness)?;
+        report.failed += usize::from(finding.party.is_failure());
+        report.findings.push(finding);
     }
     for (party, mut list) in [(Party::Dagsel, failures), (Party::Evaluator, outvoted)] {
-        list.sort_by_key(|it| weights[it.0]);
+        list.sort_by_cached_key(|it| cases[it.0].weight());
         // A case that fails only beside others is the victim of one of them.
         let fails_alone = |it: &&(usize, &Way, _)| lab.try_one(cases[it.0], it.1).is_ok_and(|alone| alone == it.2);
         if let Some((at, way, outcome)) = list.iter().take(8).find(fails_alone).or(list.first()) {
@@ -91,12 +103,41 @@ pub fn compare<C: Case>(lab: &Lab, numbered: &[(usize, C)], ways: &[Way], with_l
     Ok(report)
 }
 
+/// What llc makes of each case.
+fn reference<C: Case>(lab: &Lab, cases: &[&C], way: &Way) -> Result<Vec<Outcome>, Failure> {
+    let suited: Vec<_> = (0..cases.len()).filter(|&at| cases[at].suits_llc()).collect();
+    let mut outcomes = vec![Outcome::Refused(String::new()); cases.len()];
+    for (&at, trial) in suited.iter().zip(lab.try_all(&Vec::from_iter(suited.iter().map(|&at| cases[at])), way)?) {
+        outcomes[at] = trial.outcome;
+    }
+    Ok(outcomes)
+}
+
+/// The cheapest witness: one native executable for all the cases, from another of LLVM's code generators.
+fn on_host<C: Case>(lab: &Lab, cases: &[&C], way: &Way) -> Result<Vec<Option<&'static str>>, Failure> {
+    let Some(host) = lab.machine.host().filter(|_| C::IS_PORTABLE && !cases.is_empty()) else {
+        return Ok(vec![None; cases.len()]);
+    };
+    let trials = Lab::new(&host)?.try_all(cases, &Way { model: "static", variant: "", ..way.by_llc(2) })?;
+    let confirms = |(case, trial): (&&C, Trial)| case.is_right(&trial.outcome).then_some("a native build at -O2");
+    Ok(cases.iter().zip(trials).map(confirms).collect())
+}
+
 /// For a case that dagsel gets as expected, and llc does not.
-fn arbitrate<C: Case>(lab: &Lab, (index, case): &(usize, C), way: &Way, outcome: &Outcome) -> Result<Finding, Failure> {
-    let (mut case, mut witness) = (case.clone(), case.witness(lab, way)?);
+fn arbitrate<C: Case>(
+    lab: &Lab,
+    (index, case): &(usize, C),
+    way: &Way,
+    outcome: &Outcome,
+    mut witness: Option<&'static str>,
+) -> Result<Finding, Failure> {
+    let mut case = case.clone();
+    if witness.is_none() {
+        witness = case.witness(lab, way)?;
+    }
     if witness.is_none() {
         case = reduce(lab, case, way, outcome)?;
-        witness = case.witness(lab, way)?;
+        witness = on_host(lab, &[&case], way)?[0].map_or_else(|| case.witness(lab, way), |it| Ok(Some(it)))?;
     }
     let (party, summary) = match witness {
         Some(witness) => (Party::Llc, format!("llc is at fault, as {witness} confirms: {outcome}")),
@@ -126,13 +167,15 @@ fn investigate<C: Case>(
     Ok(Finding { index: *index, party: Party::Dagsel, summary, remarks, way: way.clone(), modules })
 }
 
-pub fn instructions(modules: &[String]) -> usize {
+fn instructions(modules: &[String]) -> usize {
     modules.iter().flat_map(|module| module.lines()).filter(|line| line.starts_with("  ")).count()
 }
 
 /// Goes through the edits again and again. After one that helps, it goes on from about there.
 fn reduce<C: Case>(lab: &Lab, mut case: C, way: &Way, outcome: &Outcome) -> Result<C, Failure> {
-    let fails = |case: &C, now: &Outcome| !case.is_right(now) && now.is_refusal() == outcome.is_refusal();
+    let fails = |case: &C, now: &Outcome| {
+        !case.is_right(now) && now.is_refusal() == outcome.is_refusal() && !now.is_too_large()
+    };
     // Each that is refused is built alone, so few are worth trying together.
     let at_once = if outcome.is_refusal() { 4 } else { EDITS_AT_ONCE };
     let (mut next, mut has_gained) = (0, false);

@@ -10,6 +10,8 @@ use std::time::Duration;
 /// The size of the array in which a case leaves its results.
 pub const MEMORY_BYTES: usize = 4096;
 
+const TOO_LARGE: &str = "the program does not fit in the machine";
+
 /// What the memory holds when a case starts: mostly bytes at some edge.
 pub fn initial_byte(at: usize) -> u8 {
     let [.., kind, any] = ((at % 256 + 1) as u32).pow(3).wrapping_mul(0x9E37_79B9).to_le_bytes();
@@ -20,11 +22,14 @@ pub fn checksum(bytes: &[u8]) -> u32 {
     bytes.iter().fold(2_166_136_261, |sum, &byte| (sum ^ u32::from(byte)).wrapping_mul(16_777_619))
 }
 
+#[derive(Clone)]
 pub struct Machine {
     pub recipe: &'static Recipe,
     pub description: &'static Description,
     pub pointer_bits: u32,
     pub big_endian: bool,
+    /// The address space of code, if it has one of its own.
+    pub code_space: Option<&'static str>,
     /// The most instructions in one executable.
     pub capacity: usize,
     /// The types, operations and other things that programs may not use.
@@ -36,6 +41,12 @@ pub struct Machine {
 impl Machine {
     pub fn has(&self, name: &str) -> bool {
         self.without.iter().all(|other| other != name)
+    }
+
+    /// The machine that this runs on, as far as llc needs to know it.
+    pub fn host(&self) -> Option<Self> {
+        let recipe = dagsel_harness::recipes().iter().find(|recipe| recipe.is_native())?;
+        Some(Self { recipe, code_space: None, capacity: usize::MAX, ..self.clone() })
     }
 }
 
@@ -86,6 +97,10 @@ impl Outcome {
     pub fn is_refusal(&self) -> bool {
         matches!(self, Self::Refused(_))
     }
+
+    pub fn is_too_large(&self) -> bool {
+        matches!(self, Self::Refused(why) if why == TOO_LARGE)
+    }
 }
 
 impl fmt::Display for Outcome {
@@ -121,6 +136,9 @@ pub struct Trial {
 
 /// A function, `caseN`, that leaves a known result in the memory.
 pub trait Case: Clone {
+    /// Whether its result says something of the target when it runs on another machine.
+    const IS_PORTABLE: bool = false;
+
     fn sources(cases: &[&Self], lab: &Lab) -> Result<Sources, Failure>;
 
     /// Modules with a `main` that gives 0 if the result is right.
@@ -128,8 +146,13 @@ pub trait Case: Clone {
 
     fn expected(&self) -> &[u8];
 
-    /// What reduction lowers. The first number counts against a machine's capacity.
+    /// What reduction lowers.
     fn weight(&self) -> (usize, usize);
+
+    /// What counts against a machine's capacity.
+    fn bulk(&self) -> usize {
+        self.weight().0
+    }
 
     /// What each edit from the one of this number on makes of it, with that number.
     fn smaller(&self, first: usize) -> impl Iterator<Item = (usize, Self)>;
@@ -137,14 +160,18 @@ pub trait Case: Clone {
     /// A tool other than dagsel and llc that gets the expected result, if there is one.
     fn witness(&self, lab: &Lab, way: &Way) -> Result<Option<&'static str>, Failure>;
 
+    fn suits_llc(&self) -> bool {
+        true
+    }
+
     fn is_right(&self, outcome: &Outcome) -> bool {
         *outcome == Outcome::Gave(checksum(self.expected()))
     }
 }
 
 /// One thread's folder.
-pub struct Lab {
-    pub machine: &'static Machine,
+pub struct Lab<'a> {
+    pub machine: &'a Machine,
     pub workshop: Workshop,
     /// The last few C sources, with their IR.
     translated: RefCell<Vec<(String, String)>>,
@@ -164,8 +191,8 @@ pub fn verdict<T>(result: Result<T, Failure>) -> Result<Result<T, String>, Failu
     }
 }
 
-impl Lab {
-    pub fn new(machine: &'static Machine) -> Result<Self, Failure> {
+impl<'a> Lab<'a> {
+    pub fn new(machine: &'a Machine) -> Result<Self, Failure> {
         Ok(Self { machine, workshop: Workshop::new(machine.recipe)?, translated: RefCell::default() })
     }
 
@@ -188,14 +215,14 @@ impl Lab {
         self.workshop.write(&format!("part{part}.ll"), module)?;
         let (flags, extension) = way.flags(self.machine.recipe, part);
         let words = format!("{flags} part{part}.ll -o part{part}.{extension}");
+        let limit = Duration::from_secs(10 + module.len() as u64 / 20_000);
         if way.compilers[part] == Compiler::Llc {
-            return self.workshop.llvm("llc", &words).within(Duration::from_secs(60)).run().map(|_| Vec::new());
+            return self.workshop.llvm("llc", &words).working_for(limit).run().map(|_| Vec::new());
         }
         let program = self.machine.compiler.clone().map_or_else(std::env::current_exe, Ok)?;
         let tool = Tool::new(program, "dagsel").named("dagsel").words(&words).words("-j1 -print-rules");
         let tool = way.skipped.iter().fold(tool, |tool, origin| tool.arg(format!("-skip-rule={origin}")));
-        let limit = Duration::from_secs(10 + module.len() as u64 / 20_000);
-        let [_, rules] = tool.inside(self.workshop.folder()).within(limit).run_for_both()?;
+        let [_, rules] = tool.inside(self.workshop.folder()).working_for(limit).run_for_both()?;
         if extension == "s" {
             self.workshop.assemble(&format!("part{part}.s"), &format!("part{part}.o"))?;
         }
@@ -215,7 +242,13 @@ impl Lab {
             fired.extend(self.compile(module, part, way)?);
             inputs += &format!(" part{part}.o");
         }
-        self.workshop.link(&inputs, way.model, "program").map(|()| fired)
+        let mut linked = self.workshop.link(&inputs, way.model, "program");
+        if let (Err(Failure::Failed { stderr, .. }), Some(words)) = (&mut linked, &self.machine.recipe.too_large)
+            && stderr.contains(words)
+        {
+            *stderr = TOO_LARGE.into();
+        }
+        linked.map(|()| fired)
     }
 
     pub fn run(&self, seconds: u64) -> Result<String, Failure> {
@@ -235,9 +268,16 @@ impl Lab {
                 .flatten()
                 .collect())
         };
-        let is_limited = self.machine.recipe.capacity.is_some() && cases.len() > 1;
-        if is_limited && cases.iter().map(|case| case.weight().0).sum::<usize>() > self.machine.capacity {
-            return in_parts(cases.len() / 2);
+        let mut total = 0;
+        let overflows = |case: &&C| {
+            total += case.bulk();
+            total > self.machine.capacity
+        };
+        if self.machine.recipe.capacity.is_some()
+            && cases.len() > 1
+            && let Some(fitting) = cases.iter().position(overflows)
+        {
+            return in_parts(fitting.max(1));
         } else if cases.is_empty() {
             return Ok(Vec::new());
         }
@@ -254,8 +294,9 @@ impl Lab {
             Err(_) if suspects.iter().any(|&at| at < cases.len()) => return self.try_apart(cases, &suspects, way),
             Err(_) => return in_parts(cases.len() / 2),
         };
-        // A small machine has no timer to end a case that hangs, so the wait for one is kept short.
-        let result = self.run(if self.machine.recipe.capacity.is_some() { 4 } else { 30 });
+        // A small machine has no timer to end a case that hangs, as llc's code there often does.
+        let is_impatient = self.machine.recipe.capacity.is_some() && way.compilers == [Compiler::Llc; 2];
+        let result = self.run(if is_impatient { 2 } else { 30 });
         let printed = result.as_ref().map_or_else(Failure::stdout, String::as_str);
         let outcome = |text: &str| text.parse().map_or_else(|_| Outcome::Crashed(text.into()), Outcome::Gave);
         let mut outcomes: Vec<_> = printed.lines().filter_map(|line| line.strip_prefix("case ")).map(outcome).collect();

@@ -138,6 +138,7 @@ fn machine(options: &Options) -> Result<Machine, Box<dyn Error>> {
         description,
         pointer_bits: u32::from(description.target.pointer_bytes) * 8,
         big_endian: description.target.big_endian,
+        code_space: description.data_layout.split('-').find_map(|item| item.strip_prefix('P')),
         capacity: recipe.capacity.unwrap_or(usize::MAX),
         without,
         compiler: options.compiler.as_ref().map(find).transpose()?,

@@ -3,13 +3,22 @@
 use crate::lab::{Case, Lab, Sources, Way, verdict};
 use crate::program::{Patterns, Program};
 use dagsel_harness::Failure;
+use std::time::Duration;
 
+/// How long a witness may take.
+const PATIENCE: Duration = Duration::from_secs(15);
 const SEARCH_ROUNDS: u64 = 12;
 const ATTEMPTS_IN_A_ROUND: u64 = 4;
 
 impl Case for Program {
-    fn sources(cases: &[&Self], _: &Lab) -> Result<Sources, Failure> {
-        Ok(Self::module(cases))
+    const IS_PORTABLE: bool = true;
+
+    fn sources(cases: &[&Self], lab: &Lab) -> Result<Sources, Failure> {
+        Ok(Self::module(cases, lab.machine))
+    }
+
+    fn suits_llc(&self) -> bool {
+        self.suits_llc()
     }
 
     fn self_checking(&self, _: &Lab) -> Result<Vec<String>, Failure> {
@@ -24,6 +33,10 @@ impl Case for Program {
         self.weight()
     }
 
+    fn bulk(&self) -> usize {
+        self.bulk()
+    }
+
     fn smaller(&self, first: usize) -> impl Iterator<Item = (usize, Self)> {
         self.smaller(first)
     }
@@ -31,12 +44,13 @@ impl Case for Program {
     /// All inputs are constants, so the optimiser folds most of a program before llc sees it.
     fn witness(&self, lab: &Lab, way: &Way) -> Result<Option<&'static str>, Failure> {
         let (triple, layout) = (&lab.machine.recipe.triple, lab.machine.description.data_layout);
-        let module = self.self_checking().replace(" optsize minsize", "");
+        let module = self.foldable();
         lab.workshop.write("witness.ll", format!("target datalayout = \"{layout}\"\n{module}"))?;
         let eagerly = "-inline-threshold=1000000 -unroll-threshold=1000000 -vectorize-slp=0 -vectorize-loops=0";
         let opt = |passes: &str| {
-            let words = format!("-mtriple={triple} -passes={passes} -internalize-public-api-list=main {eagerly}");
-            verdict(lab.workshop.llvm("opt", &words).words("-S witness.ll").run())
+            let words =
+                format!("-mtriple={triple} -passes={passes} -internalize-public-api-list=main,memory {eagerly}");
+            verdict(lab.workshop.llvm("opt", &words).words("-S witness.ll").working_for(PATIENCE).run())
         };
         // Some operations are folded only on scalars.
         let scalarize = "function(scalarizer<load-store>)";
@@ -49,7 +63,7 @@ impl Case for Program {
         }
         lab.workshop.write("scalars.ll", opt(scalarize)?.unwrap_or_default())?;
         let lli = lab.workshop.llvm("lli", "-force-interpreter -disable-symbolication scalars.ll");
-        if verdict(lli.run())?.is_ok() {
+        if verdict(lli.working_for(PATIENCE).run())?.is_ok() {
             return Ok(Some("the interpreter of lli-22"));
         }
         // Last, llc may contradict itself.
@@ -82,7 +96,7 @@ pub fn for_rules(
         };
         let attempts: Vec<_> = open.iter().flat_map(attempts).collect();
         attempts.iter().for_each(|(at, program)| best[*at] = Some(program.clone()));
-        let sources = Program::module(&Vec::from_iter(attempts.iter().map(|attempt| &attempt.1)));
+        let sources = Program::module(&Vec::from_iter(attempts.iter().map(|attempt| &attempt.1)), lab.machine);
         for way in ways.iter().take(if attempts.is_empty() { 0 } else { ways.len() }) {
             let Ok(fired) = verdict(lab.compile(&sources.modules[0], 0, &Way { is_assembly: false, ..way.clone() }))?
             else {

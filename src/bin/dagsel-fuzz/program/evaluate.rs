@@ -2,9 +2,9 @@
 
 use super::operations::{Lane, Operation};
 use super::types::{Type, Value, power, signed, wrap};
-use super::{Access, Block, Exit, Inst, Op, Operand, Program, Var};
+use super::{Access, Block, Exit, Inst, Op, Operand, Program, TABLE_MIDDLE, THREAD_MODELS, Var};
 use crate::lab::{MEMORY_BYTES, initial_byte};
-use num_bigint::{BigInt, Sign};
+use num_bigint::BigInt;
 use std::cell::Cell;
 
 const MOST_STEPS: usize = 200_000;
@@ -27,7 +27,7 @@ struct Object {
 
 struct Run<'a> {
     program: &'a mut Program,
-    /// The memory, and then the stack objects.
+    /// The memory, the cells, and then the stack objects.
     objects: Vec<Object>,
     touched: usize,
     steps: usize,
@@ -50,7 +50,10 @@ impl Program {
         }
         let memory = Object { align: 16, bytes: (0..MEMORY_BYTES).map(|at| Some(initial_byte(at))).collect() };
         let seen = self.functions.iter().map(|function| vec![None; function.types.len()]).collect();
-        let mut run = Run { program: self, objects: vec![memory], touched: 0, steps: 0, seen };
+        let cells = THREAD_MODELS.len() + self.machine.recipe.free_addresses.len();
+        let cells = (0..cells).map(|_| Object { align: 1, bytes: vec![None; 2] });
+        let objects = [memory].into_iter().chain(cells).collect();
+        let mut run = Run { program: self, objects, touched: 0, steps: 0, seen };
         run.call(0, Vec::new())?;
         // A few bytes more show a store that is too wide.
         let (memory, seen) = (run.objects[0].bytes.iter().take(run.touched + 8).flatten().copied().collect(), run.seen);
@@ -65,6 +68,7 @@ impl Frame<'_> {
             Operand::Var(var) => self.values[*var].clone().ok_or(Invalid::Other),
             Operand::Constant(_, value) => Ok(value.clone()),
             Operand::Memory { offset, .. } => Ok(vec![wrap((*offset).into(), 64)]),
+            Operand::Cell(index) => Ok(vec![power(64) * (1 + index)]),
         }
     }
 
@@ -76,7 +80,7 @@ impl Frame<'_> {
         match *operand {
             Operand::Var(var) => self.types[var],
             Operand::Constant(ty, _) => ty,
-            Operand::Memory { .. } => Type::POINTER,
+            Operand::Memory { .. } | Operand::Cell(_) => Type::POINTER,
         }
     }
 }
@@ -188,7 +192,18 @@ impl Run<'_> {
                 vec![power(64) * (self.objects.len() - 1)]
             }
             Op::Load(access) => self.load(ty, (&inst.args[0], &args[0]), access)?,
+            Op::Lookup => {
+                let start = usize::try_from(signed(&args[0][0], 8) + TABLE_MIDDLE).map_err(|_| Invalid::Other)?;
+                ty.of_bytes(&Vec::from_iter((start..start + ty.bytes()).map(initial_byte)), big_endian)
+            }
             Op::Store(access) => return self.store(type_of(1), (&inst.args[0], &args[0]), access, &args[1]),
+            op @ (Op::MaskedLoad | Op::MaskedStore) => {
+                let (place, access) = ((&inst.args[0], &args[0]), &mut Access::default());
+                let (old, is_load) = (self.load(type_of(2), place, access)?, matches!(op, Op::MaskedLoad));
+                let lane = |at: usize| if (args[1][at] != BigInt::ZERO) == is_load { &old[at] } else { &args[2][at] };
+                let mixed = (0..old.len()).map(lane).cloned().collect();
+                return if is_load { Ok(Some(mixed)) } else { self.store(type_of(2), place, access, &mixed) };
+            }
             Op::Update(operation, access) => {
                 let old = self.load(ty, (&inst.args[0], &args[0]), access)?;
                 let new = operation.map_or_else(|| args[1][0].clone(), |it| one_lane(it, ty, &old[0], &args[1][0]));
@@ -237,8 +252,7 @@ impl Run<'_> {
     fn load(&mut self, ty: Type, place: (&Operand, &Value), access: &mut Access) -> Result<Value, Invalid> {
         let big_endian = self.program.machine.big_endian;
         let bytes: Option<Vec<_>> = self.bytes(place, access, ty.bytes())?.iter().copied().collect();
-        let read = if big_endian { BigInt::from_bytes_be } else { BigInt::from_bytes_le };
-        Ok(ty.unpack(&read(Sign::Plus, &bytes.ok_or(Invalid::Other)?), big_endian))
+        Ok(ty.of_bytes(&bytes.ok_or(Invalid::Other)?, big_endian))
     }
 
     fn store(

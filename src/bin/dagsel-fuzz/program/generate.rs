@@ -42,13 +42,12 @@ pub struct Generator<'a> {
 /// A program of from 10 to 1,000 instructions, and about 100 on average.
 pub fn generate(machine: &'static Machine, seed: u64) -> Program {
     let mut random = Constants { rng: fastrand::Rng::with_seed(seed), earlier: Vec::new() };
-    let most = machine.capacity.min(1000);
     let mut size = (5.0 * 110f64.powf(random.rng.f64().powf(3.6))) as usize;
     loop {
         let mut program = attempt(machine, &mut random, size);
         match program.settle().map(|_| program.instructions()) {
             Ok(count) if count < 10 => size += 2,
-            Ok(count) if count <= most => return program,
+            Ok(count) if count <= 1000 && program.bulk() <= machine.capacity / 2 => return program,
             _ => size = (size * 9 / 10).max(5),
         }
     }

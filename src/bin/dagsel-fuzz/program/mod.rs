@@ -8,6 +8,7 @@ mod constants;
 mod evaluate;
 mod floats;
 mod generate;
+mod idioms;
 mod operations;
 mod patterns;
 mod print;
@@ -27,6 +28,12 @@ use types::{Type, Value};
 /// The start of the memory, where accesses overlap. After it, each result has a place of its own.
 const SCRATCH: usize = 256;
 
+/// The size of the table that [`Op::Lookup`] reads, from its middle.
+const TABLE_BYTES: usize = 272;
+const TABLE_MIDDLE: usize = 128;
+
+const THREAD_MODELS: [&str; 3] = ["(localexec)", "(initialexec)", ""];
+
 /// An index into [`Function::types`].
 type Var = usize;
 
@@ -39,6 +46,8 @@ enum Operand {
         is_local: bool,
         offset: i64,
     },
+    /// Two bytes apart from the memory: a thread-local variable of one of the models, or after those a free address.
+    Cell(usize),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -68,8 +77,13 @@ enum Op {
         align: u32,
     },
     Load(Access),
+    /// Reads from a table in the address space of code, which is like the memory at the start. It takes an i8 offset.
+    Lookup,
     /// The pointer comes first.
     Store(Access),
+    /// They take a pointer, a mask, and the lanes to keep or to store. All lanes are within one object.
+    MaskedLoad,
+    MaskedStore,
     /// `memcpy`, `memmove` or `memset`.
     Bulk(&'static str),
     /// `atomicrmw`. With no operation, an exchange.
@@ -156,11 +170,30 @@ impl Program {
     pub fn memory(&self) -> &[u8] {
         &self.memory
     }
+
+    /// Its instructions, each once for every 32 bits of its widest value, and for every lane.
+    pub fn bulk(&self) -> usize {
+        let words = |ty: Type| if ty == Type::POINTER { 1 } else { ty.count() * ty.bits().div_ceil(32) as usize };
+        let further = self.functions.iter().flat_map(|function| {
+            function.insts().map(move |inst| {
+                let types = inst.args.iter().map(|arg| function.type_of(arg));
+                types.chain(inst.result.map(|var| function.types[var])).map(words).max().unwrap_or(1) - 1
+            })
+        });
+        self.instructions() + further.sum::<usize>()
+    }
+
+    /// Whether llc's code for it needs only routines that the libraries have.
+    pub fn suits_llc(&self) -> bool {
+        let has_bfloat = || Self::module(&[self], self.machine).modules[0].contains("bfloat");
+        self.machine.has("llc-bfloat") || !has_bfloat()
+    }
 }
 
 /// Whether `--without` knows a name.
 pub fn can_leave_out(name: &str) -> bool {
-    ["vectors", "wide", "floats", "atomics", "indirect", "long-double", "llc-O0"].contains(&name)
+    ["vectors", "wide", "floats", "atomics", "indirect", "threads", "long-double", "llc-O0", "llc-bfloat"]
+        .contains(&name)
         || floats::Format::ALL.iter().any(|format| format.name() == name)
         || operations::OPERATIONS.iter().any(|operation| operation.name == name)
 }
@@ -170,7 +203,7 @@ impl Function {
         match *operand {
             Operand::Var(var) => self.types[var],
             Operand::Constant(ty, _) => ty,
-            Operand::Memory { .. } => Type::POINTER,
+            Operand::Memory { .. } | Operand::Cell(_) => Type::POINTER,
         }
     }
 

@@ -9,15 +9,17 @@ use super::constants::Constants;
 use super::evaluate::Invalid;
 use super::floats::Format;
 use super::generate::{Callable, allows, call_main, random_type};
+use super::idioms::{any_lanes, named_lanes};
 use super::operations::{Guard, OPERATIONS, Operation, Shape};
 use super::trees::{Node, Tree, trees};
 use super::types::{Type, power};
-use super::{Access, Block, Callee, Edge, Exit, Function, Op, Operand, Program, SCRATCH};
+use super::{Access, Block, Callee, Edge, Exit, Function, Op, Operand, Program, SCRATCH, THREAD_MODELS};
 use crate::lab::Machine;
 use dagsel_backend::dag::{Flags, Key, Kind, Ty};
 use num_bigint::BigInt;
 
 const ROUNDS: usize = 10;
+const VOLATILE: Access = Access { offset: 0, align: 1, is_volatile: true, ordering: None };
 
 pub struct Patterns {
     machine: &'static Machine,
@@ -78,12 +80,16 @@ fn convert(ty: Ty) -> Option<Type> {
 
 /// The operation that a node of this name is built for.
 fn operation_for(node: &str) -> Option<&'static Operation> {
-    let name = match node.trim_end_matches("_zero_undef").trim_end_matches("_lanes") {
+    let name = match node.trim_end_matches("_zero_undef").trim_end_matches("_lanes").trim_end_matches("_low") {
         "srl" => "lshr".into(),
         "sra" => "ashr".into(),
         "anyext" => "zext".into(),
         "fpextend" => "fpext".into(),
         "fpround" => "fptrunc".into(),
+        "mask_ordered" => "fcmp ord".into(),
+        "mask_gt" | "mask_ge" => node.replace("mask_", "icmp s"),
+        "mask_eq" | "mask_ugt" | "mask_uge" => node.replace("mask_", "icmp "),
+        "mask_oeq" | "mask_ogt" | "mask_oge" => node.replace("mask_", "fcmp "),
         "seto" => "fcmp ord".into(),
         "setuo" => "fcmp uno".into(),
         "seteq" | "setne" => node.replace("set", "icmp "),
@@ -98,6 +104,11 @@ fn operation_for(node: &str) -> Option<&'static Operation> {
     let is_float = |it: &Operation| matches!(it.shape, Shape::Float(_));
     let prefixed = OPERATIONS.iter().find(|it| is_float(it) && node.strip_prefix('f') == Some(it.name));
     prefixed.or_else(|| OPERATIONS.iter().find(|it| it.name.replace('.', "") == name))
+}
+
+/// Whether a node asks what became of the operation before it.
+fn is_link_test(name: &str) -> bool {
+    ["carry", "borrow", "overflow"].contains(&name.trim_start_matches("no_")) || name.starts_with("chain_")
 }
 
 impl<'a> Deriver<'a> {
@@ -139,7 +150,28 @@ impl<'a> Deriver<'a> {
 
     fn root(&mut self) -> Option<()> {
         let node = self.node(0);
+        let is_of_threads = |name: &str| ["tls", "thread", "descriptor"].iter().any(|word| name.contains(word));
         match node.name() {
+            name if is_of_threads(name) || is_of_threads(self.node(node.first).name()) => {
+                let model = self.to.random.rng.usize(..THREAD_MODELS.len());
+                let place = self.to.machine.has("threads").then(|| self.filled_cell(model))?;
+                let place = self.to.push(Type::POINTER, Op::Opaque, vec![place]);
+                self.to.output(place);
+                Some(())
+            }
+            "masked_store" => {
+                let ty = self.type_where(&[node.first], |ty| ty.lanes > 0 && ty.is_loadable())?;
+                let args = self.masked(node.first + 1, ty, Some(node.first))?;
+                self.to.effect(Op::MaskedStore, args);
+                Some(())
+            }
+            "mask_bits" => {
+                let ty = self.stated_type(node.first).filter(|ty| ty.lanes > 0)?;
+                let signs = self.signs(ty);
+                let bits = self.to.push(Type::int(ty.lanes), Op::BitCast, vec![signs]);
+                self.finish(bits);
+                Some(())
+            }
             "brcond" => self.value(node.first, Type::BOOL).map(|holds| self.branch(Exit::Branch, holds)),
             "brind" => {
                 let (holds, callee) = (self.to.param(0, Type::BOOL), self.callee(node.first)?);
@@ -155,6 +187,15 @@ impl<'a> Deriver<'a> {
                 to.output(Operand::int(8, 1));
                 self.callee = Some(Function { linkage, ..to.function });
                 self.to.reserve(1);
+                // What a call must do may depend on the registers that are in use.
+                let widest = self.to.machine.description.legal_types.iter().filter_map(|it| convert(it.0));
+                let widest =
+                    widest.filter(|&ty| allows(self.to.machine, ty) && ty.is_int()).max_by_key(|ty| ty.total_bits());
+                if let Some(ty) = widest.filter(|_| self.to.random.rng.bool()) {
+                    let [a, b] = [0, 1].map(|_| self.to.param(0, ty));
+                    let sum = self.to.binary("add", a, b);
+                    self.to.output(sum);
+                }
                 self.to.effect(Op::Call { function: 2, callee, is_tail }, vec![OUTPUT]);
                 Some(())
             }
@@ -170,7 +211,11 @@ impl<'a> Deriver<'a> {
                     value = self.to.resize("zext", value, bits);
                 }
                 let access = self.access(0, &pointer, self.to.type_of(&value))?;
-                self.to.effect(Op::Store(access), vec![pointer, value]);
+                self.to.effect(Op::Store(access), vec![pointer.clone(), value]);
+                if matches!(pointer, Operand::Cell(_)) {
+                    let left = self.to.push(Type::int(16), Op::Load(VOLATILE), vec![pointer]);
+                    self.to.output(left);
+                }
                 Some(())
             }
             _ if self.has_address(0) => {
@@ -186,7 +231,7 @@ impl<'a> Deriver<'a> {
                     || operation.is_none()
                         && node.op.is_some_and(|op| matches!(op.keys[0], Key::Operand(_)))
                         && name != "extractelt";
-                if is_test || is_flags {
+                if is_test || is_flags || is_link_test(name) {
                     return self.test(is_flags);
                 }
                 let is_plain = operation.filter(|it| matches!(it.shape, Shape::Int(_) | Shape::Float(_)));
@@ -206,11 +251,16 @@ impl<'a> Deriver<'a> {
     }
 
     fn test(&mut self, is_flags: bool) -> Option<()> {
-        let operands = self.stated_type(self.node(0).first).unwrap_or(self.usual);
+        let of_mask = |this: &mut Self| this.stated_type(0).filter(|ty| ty.lanes > 0);
+        let operands = self.stated_type(self.node(0).first).or_else(|| of_mask(self)).unwrap_or(self.usual);
+        let operands = if is_link_test(self.node(0).name()) { operands.element() } else { operands };
         let holds = self.value(0, Type::BOOL.with_lanes(operands.lanes))?;
         let value = match self.to.random.rng.u32(..if is_flags && operands.lanes == 0 { 3 } else { 1 }) {
             0 if operands.lanes > 0 => self.to.resize("sext", holds, operands.bits()),
-            0 => self.to.resize("zext", holds, self.to.machine.pointer_bits.min(32)),
+            0 => {
+                let bits = self.to.random.pick(&[32, 32, 64]).min(self.to.machine.pointer_bits);
+                self.to.resize("zext", holds, bits)
+            }
             1 => {
                 let args = vec![holds, self.to.param(0, self.word()), self.to.param(0, self.word())];
                 self.to.push(self.word(), Op::Select, args)
@@ -294,6 +344,10 @@ impl<'a> Deriver<'a> {
             name @ ("symbol" | "got_symbol") => {
                 Operand::Memory { is_local: name == "symbol", offset: self.to.random.pick(&[0, 0, 16]) }
             }
+            name if (name == "imm" || node.range.is_some()) && !self.to.machine.recipe.free_addresses.is_empty() => {
+                let index = self.to.random.rng.usize(..self.to.machine.recipe.free_addresses.len());
+                self.filled_cell(THREAD_MODELS.len() + index)
+            }
             "frameindex" => {
                 let object = self.to.push(Type::POINTER, Op::Alloca { align: 16 }, vec![Operand::int(16, 200)]);
                 let size = Operand::splat(self.word(), 200);
@@ -317,6 +371,12 @@ impl<'a> Deriver<'a> {
             pointer = self.to.push(Type::POINTER, Op::Address(1), vec![pointer, offset]);
         }
         Some(pointer)
+    }
+
+    fn filled_cell(&mut self, index: usize) -> Operand {
+        let contents = self.to.param(0, Type::int(16));
+        self.to.effect(Op::Store(VOLATILE), vec![Operand::Cell(index), contents]);
+        Operand::Cell(index)
     }
 
     /// A constant at the ends of the node's range, if it has one.
@@ -364,6 +424,13 @@ impl<'a> Deriver<'a> {
                 (Op::Select, vec![self.value(a, Type::BOOL.with_lanes(lanes))?, self.value(b, ty)?, self.value(c, ty)?])
             }
             "freeze" => (Op::Freeze, vec![self.value(a, ty)?]),
+            name @ ("load" | "zextload" | "sextload") if ty.is_int() && ty.lanes == 0 && self.reads_code(a) => {
+                let narrow = if name == "load" { ty } else { Type::int(self.inner(slot, ty)?) };
+                let offset = self.to.param(0, Type::int(8));
+                let value = (narrow.is_loadable() && narrow.bytes() <= 16)
+                    .then(|| self.to.push(narrow, Op::Lookup, vec![offset]))?;
+                return Some(self.to.resize(if name == "sextload" { "sext" } else { "zext" }, value, ty.bits()));
+            }
             "load" if ty.is_loadable() => {
                 let pointer = self.address(a)?;
                 (Op::Load(self.access(slot, &pointer, ty)?), vec![pointer])
@@ -397,7 +464,13 @@ impl<'a> Deriver<'a> {
                 let args = vec![Operand::splat(ty, 0), self.value(a, ty.element())?, lane(0)];
                 (Op::Shuffle(vec![0; ty.count()]), vec![self.to.push(ty, Op::Insert, args), Operand::splat(ty, 0)])
             }
-            "build_vector" | "scalar_to_vector" | "interleave_low" | "insertelt" if ty.lanes > 0 => {
+            name if ty.lanes > 0 && named_lanes(name, 1, 0).is_some() => return self.shuffle(slot, ty),
+            "masked_load" if ty.lanes > 0 && ty.is_loadable() => (Op::MaskedLoad, self.masked(a, ty, None)?),
+            name if is_link_test(name) => return self.link_test(name, ty),
+            "addc" | "subc" | "mulc" | "adde" | "sube" if ty.is_int() && ty.lanes == 0 && ty.bits() > 1 => {
+                return self.link(slot, ty);
+            }
+            "build_vector" | "scalar_to_vector" | "insertelt" if ty.lanes > 0 => {
                 let first = if self.to.random.rng.bool() { self.to.param(0, ty) } else { Operand::splat(ty, 0) };
                 let count = self.to.random.pick(&[1, ty.lanes, ty.lanes]);
                 return Some((0..count).fold(first, |vector, number| {
@@ -408,6 +481,95 @@ impl<'a> Deriver<'a> {
             _ => return self.operation(slot, ty),
         };
         Some(self.to.push(ty, op, args))
+    }
+
+    /// The shuffle of a node's name. For a target's own node, any.
+    fn shuffle(&mut self, slot: usize, ty: Type) -> Option<Operand> {
+        let (node, start) = (self.node(slot), self.to.random.rng.usize(..ty.count()));
+        let from = match node.name() {
+            "low_half" | "high_half" => ty.with_lanes(ty.lanes * 2),
+            "concat" => ty.with_lanes(ty.lanes.div_ceil(2)),
+            _ => ty,
+        };
+        let lanes = named_lanes(node.name(), ty.count(), start);
+        let lanes = lanes.unwrap_or_else(|| any_lanes(self.to.random, ty.count(), ty.count()));
+        let first = self.value(node.first, from)?;
+        let second = match self.node(node.first + 1).name() {
+            "imm" | "undef" if self.to.random.rng.bool() => first.clone(),
+            "imm" | "undef" => Operand::splat(from, 0),
+            _ => self.value(node.first + 1, from)?,
+        };
+        Some(self.to.push(ty, Op::Shuffle(lanes), vec![first, second]))
+    }
+
+    /// Which lanes of a new parameter are negative.
+    fn signs(&mut self, like: Type) -> Operand {
+        let ty = like.with_bits(like.bits());
+        let value = self.to.param(0, ty);
+        self.to.binary("icmp slt", value, Operand::splat(ty, 0))
+    }
+
+    fn masked(&mut self, address: usize, ty: Type, stored: Option<usize>) -> Option<Vec<Operand>> {
+        let pointer = self.address(address)?;
+        self.access(address, &pointer, ty)?;
+        let lanes = stored.map_or(Some(Operand::splat(ty, 0)), |slot| self.value(slot, ty))?;
+        Some(vec![pointer, self.signs(ty), lanes])
+    }
+
+    /// A part of a wider operation, or one whose flags are tested.
+    fn link(&mut self, slot: usize, ty: Type) -> Option<Operand> {
+        let node = self.node(slot);
+        let (name, takes_carry) = (&node.name()[..3], node.name().ends_with('e'));
+        let others = [0, 1].map(|_| self.to.param(0, ty));
+        let (a, b) = (self.value(node.first, ty)?, self.value(node.first + 1, ty)?);
+        if name != "mul" && self.to.random.rng.bool() {
+            let (bits, wide) = (ty.bits(), Type::int(ty.bits() * 2));
+            let [a, b] = [(a, &others[0]), (b, &others[1])].map(|(own, other)| {
+                let [low, high] = if takes_carry { [other.clone(), own] } else { [own, other.clone()] };
+                let [low, high] = [low, high].map(|half| self.to.resize("zext", half, 2 * bits));
+                let high = self.to.binary("shl", high, Operand::splat(wide, bits));
+                self.to.binary("or", high, low)
+            });
+            let whole = allows(self.to.machine, wide).then(|| self.to.binary(name, a, b))?;
+            self.to.output(whole.clone());
+            return Some(self.to.resize("zext", whole, bits));
+        }
+        let (value, test) = if takes_carry {
+            let [x, y] = others;
+            let (low, carry) = self.to.with_carry(name == "sub", x, y);
+            let carry = self.to.resize("zext", carry, ty.bits());
+            let (value, carry) = self.to.limb(name == "sub", a, b, carry);
+            self.to.output(low);
+            (value, carry)
+        } else {
+            let test = format!("{}{name}.with.overflow", self.to.random.pick(&["s", "u"]));
+            (self.to.binary(name, a.clone(), b.clone()), self.to.binary(&test, a, b))
+        };
+        self.to.output(test);
+        Some(value)
+    }
+
+    fn link_test(&mut self, name: &str, ty: Type) -> Option<Operand> {
+        let word = self.word();
+        let operands = Type::int(if name.starts_with("chain_") { 2 * word.bits() } else { word.bits() });
+        let [a, b] = [0, 1].map(|_| self.to.param(0, operands));
+        let (value, mut holds) = match name.trim_start_matches("no_") {
+            _ if !ty.is_int() || ty.lanes > 0 || !allows(self.to.machine, operands) => return None,
+            "overflow" => (self.to.binary("add", a.clone(), b.clone()), self.to.binary("sadd.with.overflow", a, b)),
+            "carry" | "borrow" => self.to.with_carry(name.ends_with("borrow"), a, b),
+            chain => (a.clone(), self.to.binary(operation_for(&chain.replace("chain_", "set"))?.name, a, b)),
+        };
+        self.to.output(value);
+        if name.starts_with("no_") {
+            holds = self.to.binary("xor", holds, Operand::int(1, 1));
+        }
+        Some(self.to.resize("zext", holds, ty.bits()))
+    }
+
+    /// Only a guard can tell that a load is from another address space.
+    fn reads_code(&mut self, address: usize) -> bool {
+        let node = self.node(address);
+        self.to.machine.code_space.is_some() && node.op.is_none() && !node.is_complex && self.to.random.one_in(3)
     }
 
     /// An extending load, or an atomic access.
@@ -434,6 +596,15 @@ impl<'a> Deriver<'a> {
     fn operation(&mut self, slot: usize, ty: Type) -> Option<Operand> {
         let node = self.node(slot);
         let operands = [node.first, node.first + 1, node.first + 2];
+        if operation_for(node.name()).is_none() && ty.lanes > 0 && self.to.random.rng.bool() {
+            return self.shuffle(slot, ty);
+        }
+        if operation_for(node.name()).is_none() && ty.format().is_some() && self.to.random.rng.bool() {
+            let mut args = operands.iter().map(|&slot| self.value(slot, ty)).collect::<Option<Vec<_>>>()?;
+            let at = self.to.random.rng.usize(..args.len());
+            args[at] = self.to.negated(args[at].clone());
+            return Some(self.to.push(ty, Op::Lanewise(Operation::named("fma"), 0), args));
+        }
         let guess = self.type_where(&operands, |it| it.lanes == ty.lanes)?;
         let could_be = |it: &&Operation| {
             it.gives(guess, ty) && (it.arity() > 1 || ty.bits() > 1) || it.gives(ty, ty) && ty.bits() > 1
@@ -445,8 +616,12 @@ impl<'a> Deriver<'a> {
         let result = if is_test && ty.is_int() { ty.with_bits(1) } else { ty };
         let operands = &operands[..operation.arity()];
         let from = Some(ty).filter(|_| !is_test && operation.gives(ty, ty));
+        let from = from.or_else(|| self.stated_type(operands[0]).filter(|_| node.name().ends_with("_low")));
         let from = from.or_else(|| self.type_where(operands, |from| operation.gives(from, result)))?;
+        // A conversion of the low lanes comes of one between short vectors.
+        let from = if node.name().ends_with("_low") { from.with_lanes(ty.lanes) } else { from };
         let mut args = operands.iter().map(|&slot| self.value(slot, from)).collect::<Option<Vec<_>>>()?;
+        operation.gives(from, result).then_some(())?;
         if node.name().ends_with("_lanes") && operation.guard == Guard::Shift {
             args[1] = Operand::splat(from, self.to.random.rng.u32(..from.bits()));
         }

@@ -2,8 +2,10 @@
 
 use super::operations::{Guard, Operation, Shape, Syntax};
 use super::types::{Type, power};
-use super::{Access, Block, Callee, Exit, Function, Inst, Op, Operand, Program};
-use crate::lab::{MEMORY_BYTES, Sources, initial_byte};
+use super::{
+    Access, Block, Callee, Exit, Function, Inst, Op, Operand, Program, TABLE_BYTES, TABLE_MIDDLE, THREAD_MODELS,
+};
+use crate::lab::{MEMORY_BYTES, Machine, Sources, initial_byte};
 use num_bigint::BigInt;
 use std::collections::BTreeSet;
 use std::fmt::{self, Display};
@@ -29,6 +31,10 @@ fn list(items: impl IntoIterator<Item = impl Display>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
 }
 
+fn initial_bytes(count: usize) -> String {
+    (0..count).map(|at| format!("\\{:02X}", initial_byte(at))).collect()
+}
+
 #[derive(Default)]
 struct Printer {
     sources: Sources,
@@ -37,6 +43,7 @@ struct Printer {
     case: usize,
     /// What follows `ptr` and `call` where code has an address space of its own.
     space: String,
+    free_addresses: &'static [u32],
     has_run: bool,
     /// The name of the instruction in hand, and how many lines it has taken.
     stem: String,
@@ -46,8 +53,8 @@ struct Printer {
 
 impl Program {
     /// One module for all, in which program `n` starts at `@caseN`.
-    pub fn module(programs: &[&Self]) -> Sources {
-        let mut printer = Printer::default();
+    pub fn module(programs: &[&Self], machine: &Machine) -> Sources {
+        let mut printer = Printer::new(machine);
         programs.iter().for_each(|program| printer.program(program));
         let memory = format!("@memory = dso_local global [{MEMORY_BYTES} x i8] zeroinitializer, align 16\n");
         printer.finish(&memory)
@@ -55,24 +62,41 @@ impl Program {
 
     /// A whole program whose `main` gives 0 if the result is right.
     pub fn self_checking(&self) -> String {
-        let mut printer = Printer::default();
+        let mut printer = Printer::new(self.machine);
         printer.program(self);
         let size = self.memory.len();
-        let before: String = (0..size).map(|at| format!("\\{:02X}", initial_byte(at))).collect();
+        let before = initial_bytes(size);
         let after: String = self.memory.iter().map(|byte| format!("\\{byte:02X}")).collect();
         let rest = include_str!("check.ll").replace("SIZE", &size.to_string());
         printer.finish(&rest.replace("BEFORE", &before).replace("AFTER", &after)).modules.remove(0)
     }
 
+    /// The same, in a form that an optimiser can fold to the stores of its results. It must leave the check alone.
+    pub fn foldable(&self) -> String {
+        let (size, module) = (self.memory.len(), self.self_checking());
+        let changes = [
+            (" optsize minsize", ""),
+            (" volatile", ""),
+            ("@main() {\nentry:\n  call void @case0()", "@main() noinline optnone {\nentry:\n  call void @start()"),
+        ];
+        let module = changes.iter().fold(module, |module, (old, new)| module.replace(old, new));
+        module + &include_str!("start.ll").replace("SIZE", &size.to_string()).replace("BEFORE", &initial_bytes(size))
+    }
+
     /// How many LLVM instructions it comes to.
     pub fn instructions(&self) -> usize {
-        let mut printer = Printer::default();
+        let mut printer = Printer::new(self.machine);
         printer.program(self);
         printer.instructions
     }
 }
 
 impl Printer {
+    fn new(machine: &Machine) -> Self {
+        let space = machine.code_space.map(|number| format!(" addrspace({number})")).unwrap_or_default();
+        Self { space, ..Self::default() }
+    }
+
     fn finish(mut self, rest: &str) -> Sources {
         self.text.extend(self.declarations.iter().map(|line| format!("{line}\n")));
         self.sources.modules.push(self.text + rest);
@@ -114,6 +138,13 @@ impl Printer {
     fn operand(&mut self, function: &Function, operand: &Operand) -> Typed {
         let name = match *operand {
             Operand::Var(var) => format!("%v{var}"),
+            Operand::Cell(index) if let Some(model) = THREAD_MODELS.get(index) => {
+                self.declarations.insert(format!("@local{index} = thread_local{model} global i16 0"));
+                format!("@local{index}")
+            }
+            Operand::Cell(index) => {
+                format!("inttoptr (i32 {} to ptr)", self.free_addresses[index - THREAD_MODELS.len()])
+            }
             Operand::Constant(ty, ref value) => ty.literal(value),
             Operand::Memory { is_local, offset } => {
                 self.declarations.extend((!is_local).then(|| "@shared = alias i8, ptr @memory".into()));
@@ -125,8 +156,7 @@ impl Printer {
     }
 
     fn program(&mut self, program: &Program) {
-        let space = program.machine.description.data_layout.split('-').find_map(|item| item.strip_prefix('P'));
-        self.space = space.map(|number| format!(" addrspace({number})")).unwrap_or_default();
+        self.free_addresses = &program.machine.recipe.free_addresses;
         for (index, function) in program.functions.iter().enumerate() {
             let Function { linkage, attributes, blocks, .. } = function;
             let params =
@@ -243,7 +273,21 @@ impl Printer {
             Op::Address(scale) => format!("getelementptr [{scale} x i8], {}", list(args)),
             Op::Alloca { align } => format!("alloca i8, {}, align {align}", args[0]),
             Op::Load(access) => format!("load{} {ty}, {}{}", kind(access), self.place(&args[0], access), how(access)),
+            Op::Lookup => {
+                let (space, bytes) = (self.space.clone(), initial_bytes(TABLE_BYTES));
+                self.declarations.insert(format!("@table = private{space} constant [{TABLE_BYTES} x i8] c\"{bytes}\""));
+                let middle = format!("getelementptr (i8, ptr{space} @table, i32 {TABLE_MIDDLE})");
+                let place = self.step(ty, format_args!("getelementptr i8, ptr{space} {middle}, {}", args[0]));
+                format!("load {ty}, ptr{space} {}, align 1", place.name)
+            }
             Op::Store(it) => format!("store{} {}, {}{}", kind(it), args[1], self.place(&args[0], it), how(it)),
+            Op::MaskedLoad | Op::MaskedStore => {
+                let (is_load, ty) = (inst.result.is_some(), args[2].ty);
+                args.rotate_right(usize::from(!is_load));
+                let (result, name) = if is_load { (ty.to_string(), "load") } else { ("void".into(), "store") };
+                let call = self.intrinsic(result, &format!("masked.{name}.{}.p0", ty.suffix()), &args);
+                call.replacen("ptr ", "ptr align 1 ", 1)
+            }
             Op::Bulk(name) => {
                 let name = if inst.is_guarded { "memmove" } else { name };
                 let name = format!("{name}.p0{}.{}", if name == "memset" { "" } else { ".p0" }, args[2].ty);

@@ -1,6 +1,7 @@
 //! Random programs: the instructions within a block.
 
 use super::generate::{Generator, allows};
+use super::idioms::any_lanes;
 use super::operations::{Guard, OPERATIONS, Operation, Shape};
 use super::types::Type;
 use super::{Access, Op, Operand};
@@ -127,6 +128,9 @@ impl Generator<'_> {
                 let (from, to) = if is_reversed { (other, ty) } else { (ty, other) };
                 (to.is_int() || to.is_loadable()).then(|| (to, Op::BitCast, vec![self.operand(from)]))?
             }
+            5 if ty.is_int() && ty.lanes == 0 && (8..=64).contains(&ty.bits()) && self.to.random.rng.bool() => {
+                return Some(self.carry_chain(ty));
+            }
             5 => (ty, if self.to.random.one_in(3) { Op::Opaque } else { Op::Freeze }, vec![self.operand(ty)]),
             6 if ty.is_int() => {
                 let (value, name) = (self.operand(ty), self.to.random.pick(&["zext", "sext"]));
@@ -148,19 +152,43 @@ impl Generator<'_> {
             }
             _ => {
                 let other = self.any_type().lanes.max(1);
-                let (random, count) = (&mut *self.to.random, ty.count());
-                let lanes = random.pick(&[ty.lanes, ty.lanes, ty.lanes, other, ty.lanes.div_ceil(2)]);
-                let (start, style) = (random.pick(&[0, 0, 1, count / 2, count - 1]), random.rng.usize(..8));
-                let lane = |at: usize| {
-                    let (any, side) = (random.rng.usize(..2 * count), random.rng.usize(..2) * count);
-                    let woven = start + at / 2 + at % 2 * count;
-                    [start, start + at, start + 2 * at, woven, at + side, at ^ start, any % count, any][style]
-                };
-                let mask = (0..lanes as usize).map(lane).map(|lane| lane % (2 * count)).collect();
+                let lanes = self.to.random.pick(&[ty.lanes, ty.lanes, ty.lanes, other, ty.lanes.div_ceil(2)]);
+                let mask = any_lanes(self.to.random, ty.count(), lanes as usize);
                 (ty.with_lanes(lanes), Op::Shuffle(mask), vec![self.operand(ty), self.operand(ty)])
             }
         };
         Some(self.to.push(ty, op, args))
+    }
+
+    /// A sum or difference of a few limbs. It gives the last carry, or a further limb that has none.
+    fn carry_chain(&mut self, ty: Type) -> Operand {
+        let subtracts = self.to.random.one_in(3);
+        let is_wide = !subtracts && self.to.random.one_in(3) && allows(self.to.machine, Type::int(2 * ty.bits()));
+        let (a, b) = (self.operand(ty), self.operand(ty));
+        let (mut value, carry) = self.to.with_carry(subtracts, a, b);
+        let mut carry = self.to.resize("zext", carry, ty.bits());
+        for _ in 0..self.to.random.rng.u32(..3) {
+            if self.to.random.rng.bool() {
+                self.to.output(value)
+            } else {
+                drop(self.keep(value))
+            }
+            let (a, b) = (self.operand(ty), self.operand(ty));
+            (value, carry) =
+                if is_wide { self.to.wide_limb([carry, a, b]) } else { self.to.limb(subtracts, a, b, carry) };
+        }
+        self.keep(value);
+        let mut top = self.operand(ty);
+        let name = if subtracts { "sub" } else { "add" };
+        match self.to.random.rng.u32(..3) {
+            0 => return carry,
+            1 => {}
+            _ => {
+                let other = self.operand(ty);
+                top = self.to.binary(name, top, other);
+            }
+        }
+        self.to.binary(name, top, carry)
     }
 
     /// An address with room after it, in the scratch part of the memory or in a stack object.
@@ -199,6 +227,11 @@ impl Generator<'_> {
     }
 
     fn load(&mut self, ty: Type) -> Operand {
+        if self.to.machine.code_space.is_some() && ty.bytes() <= 4 && self.to.random.one_in(16) {
+            let offset = self.small(31);
+            let offset = self.to.resize("zext", offset, 8);
+            return self.to.push(ty, Op::Lookup, vec![offset]);
+        }
         let (pointer, access) = self.place();
         self.to.push(ty, Op::Load(access), vec![pointer])
     }
@@ -207,6 +240,13 @@ impl Generator<'_> {
         let narrow = Type::int(self.to.random.pick(&[8, 16, 32]));
         let ty = Some(self.any_type()).filter(|ty| ty.is_loadable() && !self.to.random.one_in(4)).unwrap_or(narrow);
         match self.to.random.rng.u32(..24) {
+            choice @ (0 | 7) if ty.lanes > 0 && ty.bits() >= 8 && ty.bits().is_power_of_two() => {
+                let args = vec![self.pointer(), self.condition(ty.lanes), self.operand(ty)];
+                if choice == 0 {
+                    return Some(self.to.push(ty, Op::MaskedLoad, args));
+                }
+                self.to.effect(Op::MaskedStore, args);
+            }
             0..7 => return Some(self.load(ty)),
             7..13 => {
                 let ((pointer, access), count) = (self.place(), self.to.random.pick(&[1, 1, 1, 2, 4]));

@@ -1,7 +1,7 @@
 //! Types and constants. A lane is its bits, as a number that is never negative.
 
 use super::floats::Format;
-use num_bigint::BigInt;
+use num_bigint::{BigInt, Sign};
 use std::fmt;
 
 #[derive(Clone, Copy, PartialEq, Debug)]
@@ -112,6 +112,11 @@ impl Type {
     pub fn unpack(self, all: &BigInt, big_endian: bool) -> Value {
         let place = |lane| if big_endian { self.count() - 1 - lane } else { lane };
         (0..self.count()).map(|lane| wrap(all >> (place(lane) * self.bits() as usize), self.bits())).collect()
+    }
+
+    pub fn of_bytes(self, bytes: &[u8], big_endian: bool) -> Value {
+        let read = if big_endian { BigInt::from_bytes_be } else { BigInt::from_bytes_le };
+        self.unpack(&read(Sign::Plus, bytes), big_endian)
     }
 
     /// As the names of intrinsics have it.
