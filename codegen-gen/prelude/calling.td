@@ -38,7 +38,8 @@ class CCIfOfVariadic<CCAction action> : CCIfMarked<"OF_VARIADIC", action>;
 class CCIfInArray<CCAction action> : CCIfMarked<"IN_ARRAY", action>;
 // The first part of an integer that needs several registers.
 class CCIfSplit<CCAction action>  : CCIfMarked<"SPLIT", action>;
-class CCIfParts<int least, CCAction action> : CCIfSplit<action> { int LeastParts = least; }
+// A value that needs so many registers or more.
+class CCIfParts<int least, CCAction action> : CCIf<action> { int LeastParts = least; }
 class CCIfNotMarked<string mark, CCAction action> : CCIf<action> { string Lacks = mark; }
 class CCIfNamed<CCAction action> : CCIfNotMarked<"VARIADIC", action>;
 

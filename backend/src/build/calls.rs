@@ -180,7 +180,11 @@ impl<'a> Lowering<'a> {
             });
         }
         Ok(match passing.is_by_reference && how.by_value.is_none() {
-            true => self.dag.load(ty, parts[0], 0, Access::aligned(Align::covering(part.bytes().into()))),
+            true => {
+                let copy =
+                    self.dag.load(passing.copied, parts[0], 0, Access::aligned(Align::covering(part.bytes().into())));
+                self.dag.narrow_argument(copy, ty)
+            }
             false => self.dag.accept(&parts, passing.ty, ty, how.extension),
         })
     }

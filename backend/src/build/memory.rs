@@ -65,7 +65,8 @@ impl Lowering<'_> {
         let (bytes, end) = (dag.by_constant(op::MUL, count, size as i64), dag.binary(op::ADD, top, outgoing));
         let start = dag.binary(op::SUB, end, bytes);
         let object = dag.by_constant(op::AND, start, -(align.max(dag.stack_access().align).bytes() as i64));
-        let new_top = dag.binary(op::SUB, object, outgoing);
+        let (below, mask) = (dag.binary(op::SUB, object, outgoing), dag.outgoing_mask());
+        let new_top = dag.binary(op::AND, below, mask);
         self.probe_between(top, new_top);
         self.set_stack_pointer(new_top);
         Ok(object)

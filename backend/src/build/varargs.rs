@@ -80,7 +80,9 @@ impl Lowering<'_> {
         let skipped = offsets.first().copied().filter(|_| adjoins).unwrap_or(0);
         let (bytes, access) =
             (starts[list.groups.len()] - skipped, if adjoins { self.pointer_access() } else { access });
-        let mut next_on_stack = self.dag.offset(incoming, named.stack_bytes);
+        // The members of an array are packed, so the last named argument may end within a slot.
+        let slot = self.pointer_access().align.min(self.dag.stack_access().align).bytes();
+        let mut next_on_stack = self.dag.offset(incoming, named.stack_bytes.next_multiple_of(slot));
         let save_area =
             if bytes == 0 { next_on_stack } else { self.dag.stack_object(kind, bytes.into(), access.align) };
         for (group, saved) in list.groups.iter().enumerate() {
@@ -171,7 +173,8 @@ impl Lowering<'_> {
         let parts: Vec<_> =
             (0..count as u32).map(|at| dag.load(part, place, (at * part.bytes()).into(), access)).collect();
         Ok(if passing.is_by_reference {
-            dag.load(ty, parts[0], 0, access)
+            let copy = dag.load(passing.copied, parts[0], 0, access);
+            dag.narrow_argument(copy, ty)
         } else {
             dag.accept(&parts, passing.ty, ty, op::ANYEXT)
         })

@@ -18,6 +18,8 @@ pub struct Passing {
     pub ty: Ty,
     /// Whether that is the address of a copy.
     pub is_by_reference: bool,
+    /// The type of the copy, in which the lanes of a vector may have grown.
+    pub copied: Ty,
     pub locations: SmallVec<[Location; 2]>,
 }
 
@@ -87,7 +89,7 @@ impl Assigner {
                         let pointer =
                             Argument { by_value: None, marks: Marks(how.marks.0 & !Marks::BY_VALUE.0), ..*how };
                         let passing = self.assign(dag, dag.pointer_type(), &pointer)?;
-                        return Ok(passing.map(|passing| Passing { is_by_reference: true, ..passing }));
+                        return Ok(passing.map(|passing| Passing { is_by_reference: true, copied: ty, ..passing }));
                     }
                 }
                 if locations.len() > before {
@@ -98,7 +100,7 @@ impl Assigner {
                 return Ok(None);
             }
         }
-        Ok(Some(Passing { ty, is_by_reference: false, locations }))
+        Ok(Some(Passing { ty, is_by_reference: false, copied: ty, locations }))
     }
 
     /// Takes registers for the parts of one value, if there are enough for `elements` such values.

@@ -139,12 +139,16 @@ impl Dag {
     fn pass(&mut self, value: Value, ty: Ty, extension: Op) -> Result<Parts> {
         // Other compilers count on the rest of a boolean's byte being zero.
         let extension = if extension == op::ANYEXT && self.ty(value) == Ty::I1 { op::ZEXT } else { extension };
+        let wide = self.widen_argument(value, ty, extension);
+        self.split(wide, extension)
+    }
+
+    fn widen_argument(&mut self, value: Value, ty: Ty, extension: Op) -> Value {
         if ty == self.ty(value) {
-            return self.split(value, extension);
+            return value;
         }
         let bits = self.bitconvert(value, self.ty(value).as_integer());
-        let wide = self.resize(extension, bits, ty);
-        self.split(wide, extension)
+        self.resize(extension, bits, ty)
     }
 
     /// The reverse of `pass`.
@@ -154,7 +158,12 @@ impl Dag {
             let extension = if passed.bits() > ty.bits() { extension } else { op::ANYEXT };
             return self.join(&[whole], ty, extension);
         }
-        let bits = self.resize(op::ANYEXT, whole, if passed.is_integer() { ty.as_integer() } else { ty });
+        self.narrow_argument(whole, ty)
+    }
+
+    /// The reverse of `widen_argument`.
+    pub fn narrow_argument(&mut self, whole: Value, ty: Ty) -> Value {
+        let bits = self.resize(op::ANYEXT, whole, if self.ty(whole).is_integer() { ty.as_integer() } else { ty });
         self.bitconvert(bits, ty)
     }
 
@@ -244,7 +253,8 @@ impl Dag {
         for argument in site.arguments {
             let passing = assigner.argument(self, self.ty(argument.value), argument)?;
             let (value, by_value) = if passing.is_by_reference {
-                (self.copy_of(argument)?, None)
+                let value = self.widen_argument(argument.value, passing.copied, argument.extension);
+                (self.copy_of(&Argument { value, ..*argument })?, None)
             } else if op == op::TAIL_CALL && argument.by_value.is_some() {
                 // It may lie where another argument goes.
                 (self.copy_of(argument)?, argument.by_value)

@@ -318,10 +318,19 @@ impl Dag {
         self.leaf(op::OUTGOING_BYTES, self.pointer_type(), 0, [0; 3])
     }
 
+    /// What rounds an address down for that area, if it needs more alignment than the stack has.
+    pub fn outgoing_mask(&mut self) -> Value {
+        self.leaf(op::OUTGOING_BYTES, self.pointer_type(), 1, [0; 3])
+    }
+
     pub fn settle_outgoing_bytes(&mut self) {
-        let bytes = self.outgoing.map_or(0, |object| self.function.frame.objects[object as usize].bytes);
-        let bytes = bytes.next_multiple_of(self.description.target.frame.stack_alignment.into());
-        let (leaf, constant) = (self.outgoing_bytes(), self.constant(self.pointer_type(), bytes as i64));
-        self[leaf] = self[constant];
+        let area = self.outgoing.map(|object| &self.function.frame.objects[object as usize]);
+        let usual = self.description.target.frame.stack_alignment;
+        let bytes = area.map_or(0, |area| area.bytes.next_multiple_of(usual.into())) as i64;
+        let mask = area.filter(|area| area.alignment > usual).map_or(-1, |area| -i64::from(area.alignment));
+        for (leaf, number) in [(self.outgoing_bytes(), bytes), (self.outgoing_mask(), mask)] {
+            let constant = self.constant(self.pointer_type(), number);
+            self[leaf] = self[constant];
+        }
     }
 }

@@ -43,10 +43,11 @@ impl<'a> Machine<'a> {
                 types = types.and(model.types.field(action, "Types")?);
             } else if action.is_a("CCIfNotMarked") {
                 lacks.push(action.ident("Lacks")?);
+            } else if action.is_a("CCIfParts") {
+                least_parts = number(action.int::<u8>("LeastParts")?);
             } else {
                 marks.push(action.ident("Mark")?);
             }
-            least_parts = action.int::<u8>("LeastParts").map_or(least_parts, number);
             action = action.def("Action")?;
         }
         let place = if action.is_a("CCAssignToReg") {
