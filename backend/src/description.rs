@@ -57,7 +57,7 @@ pub struct Libcall(pub Op, pub [Ty; 2], pub &'static str);
 /// What generated code, the Rust in descriptions and a target's hooks can name.
 pub mod vocabulary {
     pub use super::{Covered, Description, Libcall, Rules, Unsupported};
-    pub use crate::combine::{bytes, conditions, demanded, division, loads, narrow, products, stores};
+    pub use crate::combine::{bytes, carries, conditions, demanded, division, loads, narrow, products, stores};
     pub use crate::dag::{Address, Dag, Flags, Key, Lanes, Op, OpInfo, Ty, TypeSet, Value, unsigned};
     pub use crate::emit::{Encoder, Expression, Parser, Printer};
     pub use crate::ir::Ordering;

@@ -23,6 +23,8 @@ def sub_of_own_difference : Combine<(sub $x, (sub $x, $y)), (replace $y)>;
 def sub_of_negation : Combine<(sub $x, (ineg $y)), (add $x, $y)>;
 def sub_from_all_ones : Combine<(sub -1, $x), (xor $x, -1)>;
 def negation_of_sub : Combine<(ineg (one_use (sub $x, $y))), (sub $y, $x)>;
+def add_of_mask : Combine<(add $x, (one_use (sext i1:$c))), (sub $x, (zext $c))>, If<[{ !dag.is_constant(x) }]>;
+def sub_of_mask : Combine<(sub $x, (one_use (sext i1:$c))), (add $x, (zext $c))>;
 foreach node = [sub, xor] in
   def NameOf<node>.Name # "_of_same" : Combine<(node $x, $x), (replace 0)>;
 foreach node = [and, or, smin, smax, umin, umax] in
@@ -242,7 +244,7 @@ def abs_of_positive : Combine<(abs $x), (replace $x)>, If<[{ dag.unsigned_width(
 def sign_of_setlt : Combine<(sext (setlt $x, 0)), (rust [{ Some(dag.by_constant(op::SRA, x, bits - 1)) }])>,
                     If<[{ !dag.is_legalized && dag.ty(x) == dag.ty(root) }]>;
 
-// Floats. Only `contract`, `arcp` and `nsz` let a result change.
+// Floats. Only `contract`, `arcp`, `nsz`, `nnan` and `reassoc` let a result change.
 class IsPowerOfTwo<int exponent>
   : Guard<"unsigned(c, bits) == Format::of(dag.ty(root)).power_of_two(" # exponent # ") as u64">;
 def fneg_twice : Combine<(fneg (fneg $x)), (replace $x)>;
@@ -253,6 +255,16 @@ def fsub_of_fneg : Combine<(fsub $x, (fneg $y)), (fadd $x, $y)>;
 def fmul_of_fnegs : Combine<(fmul (fneg $x), (fneg $y)), (fmul $x, $y)>;
 def fneg_of_fsub : Combine<(fneg (one_use (nsz (fsub $x, $y)))), (fsub $y, $x)>;
 def fadd_of_zero : Combine<(nsz (fadd $x, fpimm:$c)), (replace $x)>, If<[{ c == 0 }]>;
+let Condition = BeforeLegalizing in {
+  foreach node = [fadd, fmul] in
+    def NameOf<node>.Name # "_of_constants"
+      : Combine<(reassoc (nsz (node (reassoc (node $x, fpimm:$a)), fpimm:$b))),
+                (reassoc (nsz (node $x, (node $a, $b))))>;
+  def fsub_of_same : Combine<(nnan (fsub $x, $x)), (rust [{ Some(dag.constant(dag.ty(x), 0)) }])>;
+}
+def fmul_by_zero : Combine<(nnan (nsz (fmul $_x, fpimm:$c))), (replace $c)>, If<[{ c == 0 }]>;
+def seto_of_numbers : Combine<(nnan (seto $_a, $_b)), (replace 1)>;
+def setuo_of_numbers : Combine<(nnan (setuo $_a, $_b)), (replace 0)>;
 def fmul_by_one : Combine<(fmul $x, fpimm:$c), (replace $x)>, When<IsPowerOfTwo<0>>;
 def fmul_by_two : Combine<(fmul $x, fpimm:$c), (fadd $x, $x)>, When<IsPowerOfTwo<1>>;
 def fdiv_by_constant : Combine<(fdiv $x, $d), (rust [{ products::by_reciprocal(dag, root, x, d) }])>,

@@ -24,6 +24,7 @@ def : Optional<[atomic_load, atomic_store, atomic_swap, atomic_load_add, atomic_
 def : Optional<[got_symbol, local_tls_symbol, got_tls_symbol, descriptor_symbol, dynamic_tls_symbol, thread_pointer,
                 guard_address, builtin_setjmp, builtin_longjmp]>;
 def : Optional<[addc, adde, subc, sube, cmpc, cmpe, chain_lt, chain_ge, chain_ult, chain_uge, chain_eq, chain_ne]>;
+def : Optional<[carry, no_carry, borrow, no_borrow, overflow, no_overflow, mulc]>;
 
 defvar everyWidth = [add, sub, mul, and, or, xor, shl, srl, sra, select, ctpop, ctlz, cttz, ctlz_zero_undef,
                      cttz_zero_undef, bswap, bitreverse, sext_inreg, zext, sext, anyext, trunc, seteq, setne, setlt,

@@ -91,6 +91,8 @@ foreach node = [fminimumnum, fmaximumnum] in
   def !cast<string>(node) # "_by_select" : Expand<(node $a, $b), (rust [{ floats::extreme_number(dag, root) }])>,
                                            Building<[setuo, select, fminimum, fmaximum]>;
 def HasArithmetic : Guard<[{ dag.legality.has(op::FADD, dag.ty(root)) }]>;
+def fminnum_of_numbers : Expand<(nnan (fminnum $a, $b)), (select (setolt $a, $b), $a, $b)>, When<HasArithmetic>;
+def fmaxnum_of_numbers : Expand<(nnan (fmaxnum $a, $b)), (select (setogt $a, $b), $a, $b)>, When<HasArithmetic>;
 def fminnum_by_select : Expand<(fminnum $a, $b), (select (setuo $a, $a), $b, (select (setolt $b, $a), $b, $a))>,
                         When<HasArithmetic>;
 def fmaxnum_by_select : Expand<(fmaxnum $a, $b), (select (setuo $a, $a), $b, (select (setogt $b, $a), $b, $a))>,

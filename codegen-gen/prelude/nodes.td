@@ -141,7 +141,7 @@ def seto    : Comparison<SDTFPTest, "seto", "setuo">;
 def setuo   : Comparison<SDTFPTest, "setuo", "seto">;
 
 // Chains of carries, for integers wider than a register. They are made only if the target has `adde`, and then need
-// all but the last two. The third operand of `adde` or `sube` is the link before it; in a result, it gives the flags.
+// all but the last two. The third operand of `adde` or `sube` is the link before it; a result takes its `flags_of`.
 def addc : SDNode<SDTIntBinOp, [SDNPCommutative]>;
 def subc : SDNode<SDTIntBinOp>;
 def adde : SDNode<SDTIntTernOp>;
@@ -157,6 +157,15 @@ def chain_ult : ChainTest<"chain_uge">;
 def chain_uge : ChainTest<"chain_ult">;
 def chain_eq  : ChainTest<"chain_ne">;
 def chain_ne  : ChainTest<"chain_eq">;
+// What the flags of a link say, as 0 or 1. These and `mulc` are made only by the rules of `UsesCarries`.
+class LinkTest<string inverse> : SDNode<SDTypeProfile<1, 1, [SDTCisInt<0>, SDTCisScalar<0>, SDTCisInt<1>]>> {
+  let Inverse = inverse;
+}
+foreach name = ["carry", "borrow", "overflow"] in {
+  def name : LinkTest<"no_" # name>;
+  def "no_" # name : LinkTest<name>;
+}
+def mulc : SDNode<SDTIntBinOp, [SDNPCommutative]>;
 
 def select : SDNode<SDTypeProfile<1, 3, [SDTCisBool<1>, SDTCisSameAs<0, 2>, SDTCisSameAs<0, 3>]>>;
 

@@ -77,6 +77,8 @@ def replace;
 def rust;
 // `(retype $x)` in the result of a `Pat`: the same register, as another type.
 def retype;
+// `(flags_of $link)` in the result of a `Pat`: the flags that a link in a chain of carries leaves.
+def flags_of;
 // `(Output<1> (DIV ...))`: an instruction's output other than the first.
 class Output<int index> { int Index = index; }
 
@@ -92,6 +94,8 @@ def nneg     : NodeFlag;
 def contract : NodeFlag;
 def arcp     : NodeFlag;
 def nsz      : NodeFlag;
+def nnan     : NodeFlag;
+def reassoc  : NodeFlag;
 
 // A guard here sees the fragment's own node as `node`.
 class PatFrags<dag operands, list<dag> fragments, code test = [{}]> : SDPatternOperator {

@@ -36,6 +36,7 @@ const PRELUDE: &[(&str, &str)] = &prelude_files!(
     "assembly.td",
     "vectors.td",
     "combines.td",
+    "carries.td",
     "expansions.td",
     "libcalls.td",
     "coverage.td"

@@ -83,6 +83,19 @@ foreach test = [["lt", "LT"], ["ge", "GE"], ["ult", "LO"], ["uge", "HS"]] in {
   def : Pat<(brcond (node $flags), bb:$to), (!cast<Instruction>("B" # test[1] # "_FAR") $to, $flags)>;
   def : Pat<(node $flags), (CSINCW XZR, XZR, !xor(Code<test[1]>.Number, 1), $flags)>;
 }
+defm "" : UsesCarries;
+foreach test = [["carry", "HS"], ["no_carry", "LO"], ["borrow", "LO"], ["no_borrow", "HS"], ["overflow", "VS"],
+                ["no_overflow", "VC"]] in {
+  defvar node = !cast<SDNode>(test[0]);
+  defvar cc = Code<test[1]>.Number;
+  defvar flags = (flags_of $link);
+  def : Pat<(brcond (node $link), bb:$to), (!cast<Instruction>("B" # test[1] # "_FAR") $to, flags)>;
+  foreach w = widths in {
+    def : Pat<(select (node $link), w.Type:$yes, $no), (!cast<Instruction>("CSEL" # w.Letter) $yes, $no, cc, flags)>;
+    if !or(!not(w.SF), !eq(node, carry), !eq(node, borrow)) then
+      def : Pat<(w.Type (node $link)), (!cast<Instruction>("CSINC" # w.Letter) XZR, XZR, !xor(cc, 1), flags)>;
+  }
+}
 
 // Tests of a register, or of one bit, that need no flags.
 def one_bit : PatLeaf<(imm), [{ unsigned(imm, bits).is_power_of_two() }]>;

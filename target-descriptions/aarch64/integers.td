@@ -273,20 +273,30 @@ def : Pat<(i32 (mulhs $a, $b)), (retype (UBFMX (SIGNED_MUL $a, $b), (ops 32, 63)
 def : Pat<(i32 (mulhu $a, $b)), (retype (UBFMX (UNSIGNED_MUL $a, $b), (ops 32, 63)))>;
 
 // Chains of carries.
-def ADDS : Shifted<X, (outs GPR64:$rd), "adds\t$rd, ", 0b0101011, false, X.ArithmeticShift>, WritesFlags;
-def SUBS : Shifted<X, (outs GPR64:$rd), "subs\t$rd, ", 0b1101011, false, X.ArithmeticShift>, WritesFlags;
-class WithCarry<string mnemonic, bit subtracts>
-  : Word<(outs GPR64:$rd), (ins GPR64:$a, GPR64:$b), mnemonic # "\t$rd, $a, $b">, WritesFlags, ReadsFlags {
-  bits<32> Inst = { 0b1, subtracts, 0b111010000, b, 0b000000, a, rd };
+multiclass Links<Width w, string name, bit subtracts> {
+  defvar outputs = (outs w.Class:$rd);
+  defvar text = name # "s\t$rd, ";
+  def s : Shifted<w, outputs, text, { subtracts, 0b101011 }, false, w.ArithmeticShift>, WritesFlags;
+  def i : WithImmediate<w, outputs, text, { subtracts, 0b1 }, false>, WritesFlags;
+  def c : Word<outputs, (ins w.Class:$a, w.Class:$b), !if(subtracts, "sbcs", "adcs") # "\t$rd, $a, $b">, WritesFlags,
+          ReadsFlags {
+    bits<32> Inst = { w.SF, subtracts, 0b111010000, b, 0b000000, a, rd };
+  }
 }
-def ADCS : WithCarry<"adcs", false>;
-def SBCS : WithCarry<"sbcs", true>;
-def : Pat<(addc $a, $b), (ADDS $a, $b, 0)>;
-def : Pat<(subc $a, $b), (SUBS $a, $b, 0)>;
-def : Pat<(adde $a, $b, $before), (ADCS $a, $b, $before)>;
-def : Pat<(sube $a, $b, $before), (SBCS $a, $b, $before)>;
+multiclass SelectsLinks<Width w, SDNode first, SDNode next, string name> {
+  def : Pat<(first w.Type:$a, $b), (!cast<Instruction>(name # w.Letter # "s") $a, $b, 0)>;
+  def : Pat<(first w.Type:$a, uimm12:$c), (!cast<Instruction>(name # w.Letter # "i") $a, $c)>;
+  def : Pat<(next w.Type:$a, $b, $before), (!cast<Instruction>(name # w.Letter # "c") $a, $b, (flags_of $before))>;
+}
+foreach w = widths in {
+  defm ADDS # w.Letter : Links<w, "add", false>;
+  defm SUBS # w.Letter : Links<w, "sub", true>;
+  defm : SelectsLinks<w, addc, adde, "ADDS">;
+  defm : SelectsLinks<w, subc, sube, "SUBS">;
+  def : Pat<(addc w.Type:$a, negative12:$c), (!cast<Instruction>("SUBS" # w.Letter # "i") $a, (Negated $c))>;
+}
 def : Pat<(cmpc $a, $b), (CMPXs $a, $b, 0)>;
-def : Pat<(cmpe $a, $b, $before), (SBCS $a, $b, $before)>;
+def : Pat<(cmpe $a, $b, $before), (SUBSXc $a, $b, $before)>;
 
 // Addresses.
 def page : SImm<21, 12>;

@@ -103,11 +103,11 @@ def : Pat<(addc i16:$a, $b), (ADD16 $a, $b)>;
 def : Pat<(subc i16:$a, $b), (SUB16 $a, $b)>;
 def : Pat<(addc i16:$a, uimm8:$c), (ADD16_BYTE $a, (LDI $c))>;
 def : Pat<(subc i16:$a, imm:$c), (SUBI16 $a, (LowByte $c), (HighByte $c))>;
-def : Pat<(adde i16:$a, $b, $before), (ADC16 $a, $b, $before)>;
-def : Pat<(sube i16:$a, $b, $before), (SBC16 $a, $b, $before)>;
-def : Pat<(adde i16:$a, 0, $before), (ADC16_BYTE $a, R1, $before)>;
-def : Pat<(sube i16:$a, 0, $before), (SBC16_BYTE $a, R1, $before)>;
-def : Pat<(sube i16:$a, imm:$c, $before), (SBCI16 $a, (LowByte $c), (HighByte $c), $before)>;
+def : Pat<(adde i16:$a, $b, $before), (ADC16 $a, $b, (flags_of $before))>;
+def : Pat<(sube i16:$a, $b, $before), (SBC16 $a, $b, (flags_of $before))>;
+def : Pat<(adde i16:$a, 0, $before), (ADC16_BYTE $a, R1, (flags_of $before))>;
+def : Pat<(sube i16:$a, 0, $before), (SBC16_BYTE $a, R1, (flags_of $before))>;
+def : Pat<(sube i16:$a, imm:$c, $before), (SBCI16 $a, (LowByte $c), (HighByte $c), (flags_of $before))>;
 
 // A product is left in r1 and r0.
 defvar restoreZero = (EOR R1, R1, R1);

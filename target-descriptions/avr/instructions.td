@@ -118,6 +118,24 @@ class Displaced<bit isStore, dag outputs, dag inputs, string text> : Inst<output
 }
 def LDD : Displaced<false, (outs GPR:$d), (ins Offset<0>:$p), "ldd\t$d, $p">, Loads;
 def STD : Displaced<true, (outs), (ins GPR:$d, Offset<0>:$p), "std\t$p, $d">, Stores;
+// `mode` is 0 to leave the pointer as it is, 1 to step it up afterwards, and 2 to step it down before.
+class Walking<bit isStore, int mode, string pointer, dag outputs, dag inputs>
+  : Inst<!con(outputs, !if(mode, (outs WALKER:$after), (outs))), !con(inputs, (ins WALKER:$p)),
+         !if(isStore, "st\t" # pointer # ", $d", "ld\t$d, " # pointer)> {
+  bits<5> d;
+  bits<7> p;
+  bits<2> Mode = mode;
+  bits<16> Inst = { 0b100, !if(mode, 0b1, p{6}), 0b00, isStore, d, p{6}, p{6}, Mode };
+  let Constraints = !if(mode, "$p = $after", "");
+  let mayLoad = !not(isStore);
+  let mayStore = isStore;
+}
+def LD      : Walking<false, 0, "$p", (outs GPR:$d), (ins)>, AliasOf<LDD>;
+def LD_UP   : Walking<false, 1, "$p+", (outs GPR:$d), (ins)>;
+def LD_DOWN : Walking<false, 2, "-$p", (outs GPR:$d), (ins)>;
+def ST      : Walking<true, 0, "$p", (outs), (ins GPR:$d)>, AliasOf<STD>;
+def ST_UP   : Walking<true, 1, "$p+", (outs), (ins GPR:$d)>;
+def ST_DOWN : Walking<true, 2, "-$p", (outs), (ins GPR:$d)>;
 def LDS : OneRegister<"lds\t$d, $k", 0b1001000, 0, (outs GPR:$d), (ins uimm16:$k)>, Loads {
   let Encoding = [(value $k)];
 }

@@ -44,6 +44,26 @@ defm : Store<store, (ops (i16 (zext $a))), (ops $a), 2, STD_BYTES, STS_BYTES>;
 defm : Store<store, (ops (i16 0)), (ops R1), 2, STD_BYTES, STS_BYTES>;
 defm : Store<store, (ops (i16 uimm8:$c)), (ops (LDI $c)), 2, STD_BYTES, STS_BYTES>;
 
+// A pointer that steps through a loop may be in X too, and its step may become a part of the access.
+let AddedComplexity = 20, Condition = Guard<[{ dag.steps_through_loop(p) && dag.address_space(root) == 0 }]> in {
+  def : Pat<(i8 (load $p)), (LD $p)>;
+  def : Pat<(store i8:$a, $p), (ST $a, $p)>;
+}
+def LD16_UP : Pseudo<(outs PAIR:$d, WALKER:$after), (ins WALKER:$p),
+                     [(LD_UP (lo $d), $p, $p), (LD_UP (hi $d), $p, $p)]>, Loads { let Constraints = "$p = $after"; }
+def ST16_DOWN : Pseudo<(outs WALKER:$after), (ins PAIR:$d, WALKER:$p),
+                       [(ST_DOWN $p, (hi $d), $p), (ST_DOWN $p, (lo $d), $p)]>, Stores {
+  let Constraints = "$p = $after";
+}
+let Apart = ["d"] in {
+  def : Fuse<(LD $d, $p), (ADDI16 $p, $p, 1), [(LD_UP $d, $p, $p)]>;
+  def : Fuse<(ST $d, $p), (ADDI16 $p, $p, 1), [(ST_UP $p, $d, $p)]>;
+  def : Fuse<(ADDI16 WALKER:$p, $p, -1), (LD $d, $p), [(LD_DOWN $d, $p, $p)]>;
+  def : Fuse<(ADDI16 WALKER:$p, $p, -1), (ST $d, $p), [(ST_DOWN $p, $d, $p)]>;
+  def : Fuse<(LOAD16 $d, (ops WALKER:$p, 0)), (ADDI16 $p, $p, 2), [(LD16_UP $d, $p, $p)]>;
+  def : Fuse<(ADDI16 WALKER:$p, $p, -2), (STD16 $d, (ops $p, 0)), [(ST16_DOWN $p, $d, $p)]>;
+}
+
 // The first 64 device registers have shorter instructions.
 def port : PatLeaf<(imm), [{ (0x20..0x60).contains(&imm) }]>;
 def : Pat<(i8 (load port:$k)), (IN (Plus<-32> $k))>;
@@ -89,7 +109,7 @@ foreach move = [ADDI16, ADDI16_QUIET] in
 
 foreach RC = [GPR, UPPER] in
   def : Moves<RC, (MOV $dst, $src), (STD $reg, inSlot), (LDD $reg, inSlot)>;
-foreach RC = [PAIR, UPPER_PAIR, COUNTER, POINTER] in
+foreach RC = [PAIR, UPPER_PAIR, COUNTER, POINTER, WALKER] in
   def : Moves<RC, (COPY16 $dst, $src), (STD16 $reg, inSlot), (LOAD16 $reg, inSlot)>;
 
 // There is one core, so an access is atomic if no interrupt comes between its instructions.

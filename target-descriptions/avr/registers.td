@@ -2,9 +2,9 @@
 
 foreach n = 0...31 in
   def R#n : Register<"r" # n, n>;
-// Bit 5 of a pair's number tells Y from Z, as loads and stores do.
+// Bit 5 of a pair's number tells Y from Z, and bit 6 tells X from Z, as loads and stores do.
 foreach n = !range(0, 32, 2) in
-  def W#n : Register<"r" # n, !if(!eq(n, 28), 60, n), n> {
+  def W#n : Register<"r" # n, !cond(!eq(n, 26): 90, !eq(n, 28): 60, true: n), n> {
     let SubRegs = [!cast<Register>("R" # n), !cast<Register>("R" # !add(n, 1))];
     let AltNames = !cond(!eq(n, 26): ["X"], !eq(n, 28): ["Y"], !eq(n, 30): ["Z"], true: []<string>);
   }
@@ -25,3 +25,5 @@ def UPPER_PAIR : RegisterClass<[i16], upperPairs>;
 // What `adiw` and `sbiw` can name.
 def COUNTER : RegisterClass<[i16], (add W24, W26, W30)>;
 def POINTER : RegisterClass<[i16], (add Z)> { let NameIndex = 1; }
+// These can step as they are used. X takes no displacement.
+def WALKER : RegisterClass<[i16], (add Z, W26)> { let NameIndex = 1; }

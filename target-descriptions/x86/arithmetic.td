@@ -48,7 +48,7 @@ multiclass Binary<Width w, string mnemonic, int digit, SDNode operation> {
     }
     defvar rr = !cast<Instruction>(NAME # "rr");
     defvar ri = !cast<Instruction>(NAME # "ri");
-    // Nothing reads the carry of an addition of a constant, which these two leave as it was.
+    // These two leave the carry as it was, so a chain of carries never gives these constants to `ri`.
     if !eq(operation, add) then {
       def inc : Unary<w, "inc", 0xFF, 0>, WritesFlags;
       def dec : Unary<w, "dec", 0xFF, 1>, WritesFlags;

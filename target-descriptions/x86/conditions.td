@@ -209,6 +209,10 @@ defm : ComparesSwapped<setolt, "A">;
 defm : ComparesSwapped<setole, "AE">;
 defm : ComparesSwapped<setfugt, "B">;
 defm : ComparesSwapped<setfuge, "BE">;
+foreach type = [f32, f64] in {
+  def : Combine<(nnan (setoeq type:$a, $b)), (setfueq $a, $b)>;
+  def : Combine<(nnan (setfune type:$a, $b)), (setone $a, $b)>;
+}
 let isBranch = true, Uses = [EFLAGS] in {
   def JNE_OR_P : Pseudo<(outs), (ins far:$to), [(JNE $to), (JP $to)]>;
   def JE_AND_NP : Pseudo<(outs), (ins far:$to), [(JNE label:$differs), (JNP $to), (LABEL label:$differs)]>;
@@ -222,22 +226,51 @@ foreach w = legalWidths in {
   def : Pat<(abs w.Class:$a), (!cast<Instruction>("CMOVNS" # w.Bits) negated, $a, (X86signed $a, 0))>;
 }
 
-// Chains of carries.
-foreach digit = [2, 3] in {
-  defvar mnemonic = !if(!eq(digit, 2), "adc", "sbb");
-  let Defs = [EFLAGS], Uses = [EFLAGS], Constraints = "$a = $dst" in {
-    def !toupper(mnemonic) # "64rr" : Sized<Quad, (outs GR64:$dst), (ins GR64:$a, GR64:$b), mnemonic, "$b, $dst",
-                                            !add(!mul(digit, 8), 1), (modrm $b, $dst)>;
-    def !toupper(mnemonic) # "64ri8" : Sized<Quad, (outs GR64:$dst), (ins GR64:$a, i8imm:$imm), mnemonic, "$imm, $dst",
-                                             0x83, (modrm digit, $dst), withImmediate>;
+// Chains of carries. A small constant goes straight to the short form, as `inc` and `dec` leave the carry alone.
+multiclass Link<Width w, SDNode node, string name, dag link = (ops), dag flags = (ops)> {
+  defvar forms = [[(ops $b), (ops $b)], [(ops (load addr:$p)), (ops $p)], [(ops i32imm:$c), (ops $c)],
+                  [(ops i8imm:$c), (ops $c)]];
+  foreach form = !range(forms) in
+    def : Pat<!setdagop(!con((ops w.Class:$a), forms[form][0], link), node),
+              !setdagop(!con((ops $a), forms[form][1], flags),
+                        !cast<Instruction>(name # w.Bits # ["rr", "rm", "ri", "ri8"][form]))> {
+      let AddedComplexity = !eq(form, 3);
+    }
+}
+foreach w = legalWidths in {
+  defvar RC = w.Class;
+  foreach digit = [2, 3] in {
+    defvar mnemonic = !if(!eq(digit, 2), "adc", "sbb");
+    defvar name = !toupper(mnemonic) # w.Bits;
+    let Defs = [EFLAGS], Uses = [EFLAGS], Constraints = "$a = $dst" in {
+      def name # "rr" : Sized<w, (outs RC:$dst), (ins RC:$a, RC:$b), mnemonic, "$b, $dst", !add(!mul(digit, 8), 1),
+                              (modrm $b, $dst)> { let isCommutable = !eq(digit, 2); }
+      def name # "rm" : Sized<w, (outs RC:$dst), (ins RC:$a, mem:$p), mnemonic, "$p, $dst", !add(!mul(digit, 8), 3),
+                              (modrm $dst, $p)>, Loads;
+      def name # "ri" : Sized<w, (outs RC:$dst), (ins RC:$a, i32imm:$imm), mnemonic, "$imm, $dst", 0x81,
+                              (modrm digit, $dst), withImmediate>;
+      def name # "ri8" : Sized<w, (outs RC:$dst), (ins RC:$a, i8imm:$imm), mnemonic, "$imm, $dst", 0x83,
+                               (modrm digit, $dst), withImmediate>;
+    }
+    def : Shorten<(!cast<Instruction>(name # "ri") $dst, $a, i8imm:$imm),
+                  (!cast<Instruction>(name # "ri8") $dst, $a, $imm)>;
   }
 }
-def : Pat<(addc i64:$a, $b), (ADD64rr $a, $b)>;
-def : Pat<(subc i64:$a, $b), (SUB64rr $a, $b)>;
-def : Pat<(adde i64:$a, $b, $before), (ADC64rr $a, $b, $before)>;
-def : Pat<(sube i64:$a, $b, $before), (SBB64rr $a, $b, $before)>;
-def : Pat<(adde i64:$a, i8imm:$c, $before), (ADC64ri8 $a, $c, $before)>;
-def : Pat<(sube i64:$a, i8imm:$c, $before), (SBB64ri8 $a, $c, $before)>;
+foreach w = legalWidths in {
+  defm : Link<w, addc, "ADD">;
+  defm : Link<w, subc, "SUB">;
+  defm : Link<w, adde, "ADC", (ops $before), (ops (flags_of $before))>;
+  defm : Link<w, sube, "SBB", (ops $before), (ops (flags_of $before))>;
+  def : Pat<(subc 0, w.Class:$a), (!cast<Instruction>("NEG" # w.Bits) $a)>;
+  def : Pat<(mulc w.Class:$a, $b), (!cast<Instruction>("IMUL" # w.Bits # "rr") $a, $b)>;
+  def : Pat<(mulc w.Class:$a, i32imm:$c), (!cast<Instruction>("IMUL" # w.Bits # "ri") $a, $c)>;
+}
+defm "" : UsesCarries;
+foreach test = [["carry", "B"], ["no_carry", "AE"], ["borrow", "B"], ["no_borrow", "AE"], ["overflow", "O"],
+                ["no_overflow", "NO"]] in
+  defm : Condition<(i32 (!cast<SDNode>(test[0]) $link)), test[1], (flags_of $link)>;
+foreach test = [carry, borrow] in
+  def : Pat<(i64 (test $link)), (retype (MOVZX8to32r (SETB (flags_of $link))))>;
 def : Pat<(cmpc i64:$a, $b), (CMP64rr $a, $b)>;
 def : Pat<(cmpe i64:$a, $b, $before), (SBB64rr $a, $b, $before)>;
 foreach test = [["lt", "L"], ["ge", "GE"], ["ult", "B"], ["uge", "AE"]] in

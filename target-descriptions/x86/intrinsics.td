@@ -32,6 +32,22 @@ class Code38<string mnemonic, int opcode, Predicate needs = HasSSSE3> : Code<mne
 defm PAVGB : Pairwise<Code<"pavgb", 0x66, 0xE0>, SSE2<"pavg.b">.Names, Bytes>;
 defm PAVGW : Pairwise<Code<"pavgw", 0x66, 0xE3>, SSE2<"pavg.w">.Names, Words>;
 defm PMADDWD : Pairwise<Code<"pmaddwd", 0x66, 0xF5>, SSE2<"pmadd.wd">.Names, Dwords, Words>;
+def X86mean : SDNode<SDTIntBinOp>;
+def X86madd : SDNode<SDTIntBinOp>;
+foreach s = sizes in {
+  def : Pat<(X86mean Bytes.Types[s.L]:$a, $b), (!cast<Instruction>(s.Prefix # "PAVGB") $a, $b)>;
+  def : Pat<(X86mean Words.Types[s.L]:$a, $b), (!cast<Instruction>(s.Prefix # "PAVGW") $a, $b)>;
+  def : Pat<(X86madd Dwords.Types[s.L]:$a, $b), (!cast<Instruction>(s.Prefix # "PMADDWD") $a, $b)>;
+}
+def ones : PatLeaf<(wide_imm), [{ dag.splat_value(node) == Some(1) }]>;
+def sum_and_one : PatFrags<(ops node:$a, node:$b), [(add (add $a, $b), ones), (add (add $a, ones), $b)]>;
+def mean_of_lanes
+  : Combine<(trunc (srl (sum_and_one (zext $a), (zext $b)), ones)), (X86mean $a, $b)>, IfLegal<[X86mean]>,
+    If<[{ dag.ty(a) == dag.ty(root) && dag.ty(b) == dag.ty(root) }]>;
+// It adds the signed products of the two words in each lane, and those of the upper words are zero.
+def product_of_words
+  : Combine<(mul (one_use (sext $a)), (one_use (sext $b))), (X86madd (zext $a), (zext $b))>, IfLegal<[X86madd]>,
+    If<[{ !dag.is_legalized && bits == 32 && dag.ty(a).bits() == 16 && dag.ty(b).bits() == 16 }]>;
 defm PSADBW : Pairwise<Code<"psadbw", 0x66, 0xF6>, SSE2<"psad.bw">.Names, Qwords, Bytes>;
 defm PMULHW : AreIntrinsics<SSE2<"pmulh.w">.Names, Words>;
 defm PMULHUW : AreIntrinsics<SSE2<"pmulhu.w">.Names, Words>;

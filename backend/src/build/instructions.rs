@@ -52,7 +52,7 @@ pub(super) const FLOAT_COMPARISONS: [Op; 14] = [
     op::SETUO, op::SETFUEQ, op::SETFUGT, op::SETFUGE, op::SETFULT, op::SETFULE, op::SETFUNE,
 ];
 
-fn node_flags(flags: ir::Flags) -> Flags {
+pub(super) fn node_flags(flags: ir::Flags) -> Flags {
     let pairs = [
         (ir::Flags::NSW, Flags::NSW),
         (ir::Flags::NUW, Flags::NUW),
@@ -62,6 +62,8 @@ fn node_flags(flags: ir::Flags) -> Flags {
         (ir::Flags::CONTRACT, Flags::CONTRACT),
         (ir::Flags::ARCP, Flags::ARCP),
         (ir::Flags::NSZ, Flags::NSZ),
+        (ir::Flags::NNAN, Flags::NNAN),
+        (ir::Flags::REASSOC, Flags::REASSOC),
     ];
     pairs
         .into_iter()
@@ -122,7 +124,7 @@ impl Lowering<'_> {
             {
                 Some(&comparison) => {
                     let (lhs, rhs) = (self.value(lhs)?, self.value(rhs)?);
-                    self.dag.compare(comparison, lhs, rhs)
+                    self.dag.add(Node::new(comparison, self.ty(ty)?, &[lhs, rhs]).with_flags(node_flags(flags)))
                 }
                 None => self.dag.constant(self.ty(ty)?, (predicate == FloatPredicate::True).into()),
             },

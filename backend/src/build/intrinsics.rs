@@ -237,7 +237,8 @@ impl Lowering<'_> {
                 dag.node(op, types[0], &arguments[..count])
             }
             (Float(op, count), _) if are_alike(count) && !types[0].is_integer() => {
-                dag.node(op, types[0], &arguments[..count])
+                let flags = super::instructions::node_flags(used.flags);
+                dag.add(crate::dag::Node::new(op, types[0], &arguments[..count]).with_flags(flags))
             }
             (Count(general, of_nonzero), &[value, is_nonzero]) if types[0].is_integer() => {
                 dag.unary(if is_set(is_nonzero) { of_nonzero } else { general }, value)

@@ -4,6 +4,7 @@
 //! bounded depth, so that rules that undo each other still end.
 
 pub mod bytes;
+pub mod carries;
 pub mod conditions;
 mod cycles;
 pub mod demanded;
@@ -11,6 +12,7 @@ pub mod division;
 pub mod loads;
 pub mod narrow;
 pub mod products;
+mod steps;
 pub mod stores;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -44,6 +46,9 @@ impl Combiner {
             }
             Ok::<_, Infallible>(())
         });
+        if dag.is_legalized {
+            steps::delay(dag);
+        }
     }
 
     fn visit(&mut self, dag: &mut Dag, value: Value) {

@@ -49,6 +49,15 @@ impl Dag {
         self[sum].uses > 1 && self.op(phi) == op::PHI && self.list(phi).iter().rev().take(4).any(|&input| input == sum)
     }
 
+    /// Whether an address is a phi that goes up by one in each round, or its next value if it goes down.
+    pub fn steps_through_loop(&self, address: Value) -> bool {
+        let adds =
+            |sum: Value, amount| self.op(sum) == op::ADD && self.constant_value(self.operand(sum, 1)) == Some(amount);
+        let is_next = |&input: &Value| adds(input, 1) && self.operand(input, 0) == address;
+        self.op(address) == op::PHI && self.list(address).iter().rev().take(4).any(is_next)
+            || adds(address, -1) && self.is_carried_around(address)
+    }
+
     /// Whether to compute `value` again as part of an instruction in the current block. Its operands then live longer.
     pub fn is_worth_folding(&self, value: Value) -> bool {
         let node = &self[value];

@@ -61,6 +61,8 @@ impl Flags {
     pub const CONTRACT: Self = Self(1 << 8);
     pub const ARCP: Self = Self(1 << 9);
     pub const NSZ: Self = Self(1 << 10);
+    pub const NNAN: Self = Self(1 << 11);
+    pub const REASSOC: Self = Self(1 << 12);
 
     pub const fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)

@@ -3,7 +3,7 @@
 use super::{Dag, Flags, Key, Ty, Value, op};
 use std::fmt::{self, Display, Formatter};
 
-const FLAG_NAMES: [(Flags, &str); 9] = [
+const FLAG_NAMES: [(Flags, &str); 11] = [
     (Flags::NSW, "nsw"),
     (Flags::NUW, "nuw"),
     (Flags::EXACT, "exact"),
@@ -12,6 +12,8 @@ const FLAG_NAMES: [(Flags, &str); 9] = [
     (Flags::CONTRACT, "contract"),
     (Flags::ARCP, "arcp"),
     (Flags::NSZ, "nsz"),
+    (Flags::NNAN, "nnan"),
+    (Flags::REASSOC, "reassoc"),
     (Flags::VOLATILE, "volatile"),
 ];
 

@@ -99,6 +99,11 @@ where
     let (order, is_unordered) = (a.partial_cmp(&b), a.is_nan() || b.is_nan());
     let [is_less, is_equal, is_greater] = [Less, Equal, Greater].map(|it| order == Some(it));
     let holds = |holds: bool| Ok(u128::from(holds));
+    // Only on small whole numbers does every order of operations give the same.
+    let is_small = |x: F| x.round_to_integral(Round::TowardZero).value == x && x.abs() <= F::from_u128(4).value;
+    if flags.has(Flags::NNAN) && is_unordered || flags.has(Flags::REASSOC) && !(is_small(a) && is_small(b)) {
+        return Err(NoValue::Unspecified);
+    }
     let result = match op {
         op::FADD => rounded(a + b)?,
         op::FSUB => rounded(a - b)?,
@@ -150,5 +155,6 @@ where
         op::SETFUGE => return holds(!is_less),
         _ => return Err(NoValue::Unspecified),
     };
-    only_if(!(flags.has(Flags::NSZ) && result.is_zero()), result).map(F::to_bits)
+    only_if(!(flags.has(Flags::NSZ) && result.is_zero() || flags.has(Flags::NNAN) && result.is_nan()), result)
+        .map(F::to_bits)
 }

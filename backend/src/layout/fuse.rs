@@ -55,11 +55,14 @@ fn fuse_first(target: &Target, function: &mut Function, code: &mut [Inst]) -> bo
         let is_volatile = |inst: Inst| function.volatile_sources.binary_search(&inst.source).is_ok();
         if let Some(fusion) = rules.find(|fusion| fusion.rewrite.applies(target, function, &holes))
             && !(is_volatile(first) || is_volatile(second))
-            && code[1..position].iter().all(|&between| commute(target, function, between, second))
         {
             let mut fused = Inst { opcode: GONE, ..first };
             function.instantiate(target, fusion.rewrite.result, &holes, first.source, |result| fused = result);
-            if fused.opcode != GONE && !function.is_in_range(target, fused) {
+            // If the result leaves the flags alone, the rule says that nothing reads those of the second.
+            let minds_flags = fused.opcode == GONE || target.instruction(fused.opcode).has(FLAGS);
+            if fused.opcode != GONE && !function.is_in_range(target, fused)
+                || !code[1..position].iter().all(|&between| commute(target, function, between, second, minds_flags))
+            {
                 continue;
             }
             (code[0], code[position].opcode) = (fused, GONE);
@@ -70,7 +73,7 @@ fn fuse_first(target: &Target, function: &mut Function, code: &mut [Inst]) -> bo
 }
 
 /// Whether two neighbours may change places.
-fn commute(target: &Target, function: &Function, a: Inst, b: Inst) -> bool {
+fn commute(target: &Target, function: &Function, a: Inst, b: Inst, minds_flags: bool) -> bool {
     let disturbs = |writer: Inst, other: Inst| {
         let (own, theirs) = (target.instruction(writer.opcode), target.instruction(other.opcode));
         let is_named = |register: PhysReg| {
@@ -78,7 +81,7 @@ fn commute(target: &Target, function: &Function, a: Inst, b: Inst) -> bool {
             named.chain(theirs.clobbers.iter().copied()).any(|it| target.overlap(it, register))
         };
         let mut disturbs = own.has(Properties::MAY_STORE) && theirs.has(MEMORY)
-            || own.has(Properties::WRITES_FLAGS) && theirs.has(FLAGS);
+            || minds_flags && own.has(Properties::WRITES_FLAGS) && theirs.has(FLAGS);
         function.for_each_written(target, writer, |written| {
             disturbs |= is_named(written) || written == target.frame.stack_pointer && theirs.has(MEMORY);
         });

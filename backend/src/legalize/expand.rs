@@ -10,10 +10,27 @@ impl Legalizer {
         (self.piece(dag, value, 0), self.piece(dag, value, 1))
     }
 
+    fn has_short_operand(&self, dag: &mut Dag, node: &Node) -> bool {
+        node.operands().iter().any(|&operand| {
+            let high = self.piece(dag, operand, 1);
+            dag.splat_value(high) == Some(0)
+        })
+    }
+
     pub(super) fn expand_result(&self, dag: &mut Dag, node: &Node, half: Ty) -> Option<Lowered> {
         let [a, b, c] = node.words;
         let zero = dag.constant(half, 0);
         let (low, high) = match node.op {
+            // The combiner makes better chains of a sum of extended words, since it sees the sums around it.
+            op::ADD
+                if dag.optimize
+                    && half == dag.legality.word
+                    && dag.legality.has(op::CARRY, half)
+                    && self.has_short_operand(dag, node) =>
+            {
+                let (a, b) = (self.halves(dag, a), self.halves(dag, b));
+                arithmetic(dag, node.op, a, b)
+            }
             op::ADD | op::SUB | op::ADDC | op::SUBC | op::ADDE | op::SUBE if has_carries(dag) => {
                 let (a, b) = (self.halves(dag, a), self.halves(dag, b));
                 let (first, next) = if matches!(node.op, op::ADD | op::ADDC | op::ADDE) {

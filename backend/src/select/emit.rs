@@ -90,10 +90,7 @@ impl Selector {
                 Emit::Alias => {
                     self.aliases.extend(self.stack.pop().and_then(Operand::virt).map(|same| (result, same.1)))
                 }
-                Emit::Flags(slot) => {
-                    let result = self.take_over(dag, at(slot));
-                    self.select_here(dag, at(slot), result)?;
-                }
+                Emit::Flags(slot) => self.select_flags(dag, at(slot))?,
                 Emit::NewFlags(op, inputs) => {
                     let mut operands = SmallVec::<[Value; 3]>::new();
                     for input in inputs {
@@ -108,15 +105,6 @@ impl Selector {
             }
         }
         Ok(())
-    }
-
-    /// The link before in a chain of carries is made here for its value too, if it is next. Gives its register.
-    fn take_over(&mut self, dag: &mut Dag, link: Value) -> VirtReg {
-        if dag.ty(link) == Ty::FLAGS || self.unvisited.is_empty() || dag.order[self.unvisited.end - 1] != link {
-            return VirtReg::NONE;
-        }
-        self.unvisited.end -= 1;
-        self.states[link.index()].register
     }
 
     /// Selects a floating node, or one that sets the flags, as part of the current group.

@@ -6,6 +6,7 @@
 
 mod assembly;
 mod emit;
+mod links;
 mod place;
 mod share;
 
@@ -46,6 +47,7 @@ pub struct Selector {
     /// The part of the order that is still to come in this block.
     unvisited: Range<usize>,
     has_folded_load: bool,
+    restoring: Option<links::Restoring>,
     shared: share::Shared,
     stack: Vec<Operand>,
     /// The instructions for the root, first to last.
@@ -99,6 +101,7 @@ impl Selector {
         }
         self.first_hoisted.clear();
         self.first_hoisted.resize(dag.block_count() as usize, NONE);
+        self.restoring = None;
         self.stack.clear();
         self.group.clear();
         self.placed.clear();
@@ -160,6 +163,11 @@ impl Selector {
             }
             op::INLINE_ASM => self.inline_assembly(dag, value)?,
             op::ASM_GOTO => self.push_inst(dag, Opcode::ASM_GOTO, &[]),
+            op::CARRY | op::BORROW
+                if self.restoring.take_if(|it| it.carry == value).is_some_and(|it| self.drop_restoring(dag, it)) =>
+            {
+                self.select_flags(dag, node.words[0])?
+            }
             op::READ_STACK_POINTER if register == VirtReg::NONE => {}
             op::READ_STACK_POINTER => {
                 self.push_inst(

@@ -247,16 +247,15 @@ impl<'a> Emitter<'_, '_, 'a> {
         let Some(dag) = argument.value.as_dag() else {
             let name = argument.name.unwrap_or("");
             self.steps.push(Step::MatchedFlags(name));
-            // A value that can't be flags is the link before in a chain of carries.
             let variable = Self::variable(inference, name, span)?;
-            let is_link = inference.types(variable).and(is_flags.types).is_empty()
-                && self
-                    .record
-                    .dag("Source")
-                    .and_then(operator)
-                    .is_ok_and(|root| ["adde", "sube"].contains(&root.name()));
-            return if is_link { Ok(()) } else { inference.limit(variable, &is_flags) };
+            return inference.limit(variable, &is_flags);
         };
+        if operator(dag)?.name() == "flags_of" {
+            expect_count(dag, 1)?;
+            let name = dag.args().iter().find_map(|link| link.name).unwrap_or("");
+            self.steps.push(Step::MatchedFlags(name));
+            return Self::variable(inference, name, span).map(drop);
+        }
         if let Some((node, _)) = operation(model, operator(dag)?)? {
             expect_count(dag, model.nodes.list[node].operands.unwrap_or(0))?;
             let mut operands = Vec::new();

@@ -53,3 +53,30 @@ define double @signed_zero(double %x) nounwind {
   %sum = fadd double %x, 0.0
   ret double %sum
 }
+
+; CHECK-LABEL: gathered_constants:
+; CHECK: mulsd
+; CHECK-NOT: mulsd
+; CHECK: ret
+define double @gathered_constants(double %x) nounwind {
+  %first = fmul reassoc nsz double %x, 3.0
+  %second = fmul reassoc nsz double %first, 5.0
+  ret double %second
+}
+
+; CHECK-LABEL: ordered_constants:
+; CHECK: mulsd
+; CHECK: mulsd
+define double @ordered_constants(double %x) nounwind {
+  %first = fmul nsz double %x, 3.0
+  %second = fmul reassoc nsz double %first, 5.0
+  ret double %second
+}
+
+; CHECK-LABEL: least_number:
+; CHECK-NEXT: minsd
+; CHECK-NEXT: ret
+define double @least_number(double %a, double %b) nounwind {
+  %least = call nnan double @llvm.minnum.f64(double %a, double %b)
+  ret double %least
+}

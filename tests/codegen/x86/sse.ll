@@ -52,3 +52,24 @@ define <8 x i16> @by_seven(<8 x i16> %a) {
   %r = sdiv <8 x i16> %a, splat (i16 7)
   ret <8 x i16> %r
 }
+
+; CHECK-LABEL: mean:
+; CHECK-NEXT: pavgw
+define <8 x i16> @mean(<8 x i16> %a, <8 x i16> %b) nounwind {
+  %x = zext <8 x i16> %a to <8 x i32>
+  %y = zext <8 x i16> %b to <8 x i32>
+  %more = add <8 x i32> %x, splat (i32 1)
+  %sum = add <8 x i32> %more, %y
+  %half = lshr <8 x i32> %sum, splat (i32 1)
+  %mean = trunc <8 x i32> %half to <8 x i16>
+  ret <8 x i16> %mean
+}
+
+; CHECK-LABEL: product_of_words:
+; CHECK: pmaddwd
+define <4 x i32> @product_of_words(<4 x i16> %a, <4 x i16> %b) nounwind {
+  %x = sext <4 x i16> %a to <4 x i32>
+  %y = sext <4 x i16> %b to <4 x i32>
+  %product = mul <4 x i32> %x, %y
+  ret <4 x i32> %product
+}
