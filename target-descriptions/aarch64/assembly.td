@@ -20,9 +20,6 @@ foreach w = widths in {
     defvar result = !if(setsFlags, RC, w.OrSP);
     if setsFlags then {
       defvar text = mnemonic # "\t$rd, ";
-      def name # "s" : Shifted<w, (outs RC:$rd), text, { subtracts, setsFlags, 0b01011 }, false, w.ArithmeticShift>,
-      AssemblerOnly;
-      def name # "i" : WithImmediate<w, (outs RC:$rd), text, opcode, false>, AssemblerOnly;
       def name # "high" : WithImmediate<w, (outs RC:$rd), text, opcode, true>, AssemblerOnly;
       def name # "e" : Extended<w, (outs RC:$rd), text, opcode>, AssemblerOnly;
     }
@@ -39,10 +36,11 @@ foreach w = widths in {
     def : InstAlias<operands, mnemonic # "\t$rd, $a, $b, lsl $n", [(whole $rd, $a, $b, $n)]>;
     if setsFlags then
       def : InstAlias<(ins w.OrSP:$a, RC:$b), !if(subtracts, "cmp", "cmn") # "\t$a, $b", [(whole XZR, $a, $b, 0)]>;
-    defvar carrying = ["adc", "adcs", "sbc", "sbcs"][opcode];
-    def !toupper(carrying) # L # "r" : Asm<two, carrying # "\t$rd, $a, $b"> {
-      bits<32> Inst = { w.SF, subtracts, setsFlags, 0b11010000, b, 0b000000, a, rd };
-    }
+    defvar carrying = !if(subtracts, "sbc", "adc");
+    if !not(setsFlags) then
+      def !toupper(carrying) # L # "r" : Asm<two, carrying # "\t$rd, $a, $b"> {
+        bits<32> Inst = { w.SF, subtracts, 0b011010000, b, 0b000000, a, rd };
+      }
   }
   foreach pair = [["add", "SUB"], ["sub", "ADD"], ["adds", "SUBS"], ["subs", "ADDS"]] in
     def : InstAlias<(ins !if(!eq(!size(pair[0]), 3), w.OrSP, RC):$rd, w.OrSP:$a, SImm<13>:$n),
@@ -66,7 +64,7 @@ foreach w = widths in {
     def : InstAlias<(ins RC:$rd, RC:$b, w.ArithmeticShift:$shift), "neg" # suffix # "\t$rd, $b$shift",
                     [(!cast<Instruction>("SUB" # !toupper(suffix) # L # "s") $rd, XZR, $b, $shift)]>;
     def : InstAlias<one, "ngc" # suffix # "\t$rd, $a",
-                    [(!cast<Instruction>("SBC" # !toupper(suffix) # L # "r") $rd, XZR, $a)]>;
+                    [(!cast<Instruction>(!if(!empty(suffix), "SBC" # L # "r", "SUBS" # L # "c")) $rd, XZR, $a)]>;
   }
   def : InstAlias<two, "mneg\t$rd, $a, $b", [(!cast<Instruction>(L # "MSUB") $rd, $a, $b, XZR)]>;
 

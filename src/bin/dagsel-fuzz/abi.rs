@@ -76,7 +76,11 @@ fn shape(machine: &Machine, rng: &mut Rng, scalars: &[&'static str], depth: u32)
 pub fn generate(machine: &Machine, seed: u64) -> Signature {
     let (mut rng, most) = (Rng::with_seed(seed), (machine.capacity / 50).min(300));
     let mut all = std::iter::repeat_with(|| signature(machine, rng.fork()));
-    all.find(|signature| signature.write(0).2 <= most).expect("there is no end to them")
+    let is_plain = |shape: &Shape| matches!(shape, Shape::Scalar(ty, _) if !ty.ends_with("_Complex"));
+    let is_allowed = |it: &Signature| {
+        machine.has("variadic-aggregates") || it.named.is_none_or(|named| it.params[named..].iter().all(is_plain))
+    };
+    all.find(|signature| is_allowed(signature) && signature.write(0).2 <= most).expect("there is no end to them")
 }
 
 fn signature(machine: &Machine, mut rng: Rng) -> Signature {

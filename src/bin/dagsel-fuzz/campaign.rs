@@ -5,7 +5,7 @@
 use crate::judge::{self, Finding, Party, Report};
 use crate::lab::{Compiler, Lab, Machine, Way};
 use crate::program::{self, Patterns};
-use crate::{Mode, Options, Reference, abi, csmith, programs};
+use crate::{Mode, Options, Reference, abi, csmith, intrinsics, programs};
 use dagsel_harness::Failure;
 use indicatif::{ProgressBar, ProgressStyle};
 use std::ops::Range;
@@ -49,7 +49,9 @@ impl<'a> Campaign<'a> {
         rng.shuffle(&mut kinds);
         kinds.truncate(if self.mode == Mode::Patterns { usize::MAX } else { 1 });
         let sides = match (self.mode, self.options.reference) {
-            (Mode::Abi, Reference::Llc) => vec![[Compiler::Dagsel, Compiler::Llc], [Compiler::Llc, Compiler::Dagsel]],
+            (Mode::Abi, Reference::Llc) => {
+                vec![[Compiler::Dagsel, Compiler::Llc], [Compiler::Llc, Compiler::Dagsel], [Compiler::Dagsel; 2]]
+            }
             _ => vec![[Compiler::Dagsel; 2]],
         };
         for ((variant, model), level) in kinds.into_iter().flat_map(|kind| [(kind, 2), (kind, 0)]) {
@@ -75,7 +77,15 @@ impl<'a> Campaign<'a> {
                 judge::compare(lab, &Vec::from_iter(cases), &ways, with_llc)
             }
             Mode::Patterns => {
-                judge::compare(lab, &programs::for_rules(lab, &self.patterns, &seeds, &ways)?, &ways, with_llc)
+                let patterns = &self.patterns;
+                let is_plain = |seed: &&(usize, u64)| patterns.intrinsics(patterns.rule_of(seed.0)).is_empty();
+                let (plain, others): (Vec<_>, Vec<_>) = seeds.iter().partition(is_plain);
+                let mut report =
+                    judge::compare(lab, &programs::for_rules(lab, patterns, &plain, &ways)?, &ways, with_llc)?;
+                if with_llc {
+                    report.add(intrinsics::check(lab, patterns, &others, &ways)?);
+                }
+                Ok(report)
             }
             Mode::Abi => {
                 let cases = seeds.iter().map(|&(index, seed)| (index, abi::generate(self.machine, seed)));
@@ -126,9 +136,10 @@ impl<'a> Campaign<'a> {
         let work = || {
             let lab = Lab::new(self.machine)?;
             while let Some(cases) = claim() {
-                let report = self.check(&lab, cases.clone())?;
-                for finding in &report.findings {
+                let mut report = self.check(&lab, cases.clone())?;
+                for finding in &mut report.findings {
                     let text = self.save(finding)?;
+                    finding.modules = Vec::new();
                     bar.suspend(|| println!("{text}"));
                 }
                 bar.inc(cases.len() as u64);
@@ -205,7 +216,7 @@ impl Report {
         self.beyond_llc += other.beyond_llc;
         self.too_large += other.too_large;
         self.skipped += other.skipped;
-        self.findings.extend(other.findings.into_iter().map(|finding| Finding { modules: Vec::new(), ..finding }));
+        self.findings.extend(other.findings);
         self.rules.extend(other.rules);
         self.rules.sort_unstable();
         self.rules.dedup();
@@ -218,7 +229,7 @@ impl Report {
             (self.beyond_llc, "that llc can't build, compared with their known result"),
             (of(Party::Evaluator), "on which both compilers differ from the evaluator"),
             (self.too_large, "builds left out, as they don't fit in the machine"),
-            (self.skipped, "more left out, as llc's build of them does not end"),
+            (self.skipped, "more left out, as llc's build of them gives no result"),
         ];
         let Self { checked, functions, instructions, failed, .. } = self;
         let head = format!("{checked} cases of {instructions} instructions in {functions} functions, {failed} failed");

@@ -1,6 +1,6 @@
 //! Compares what the compilers make of cases, and looks into each difference.
 
-use crate::lab::{Case, Lab, Outcome, Trial, Way, verdict};
+use crate::lab::{Case, Compiler, Lab, Outcome, Trial, Way, verdict};
 use dagsel_harness::Failure;
 
 /// How many edits are tried in one executable, and how many executables a reduction may take.
@@ -70,6 +70,8 @@ pub fn compare<C: Case>(lab: &Lab, numbered: &[(usize, C)], ways: &[Way], with_l
             let is_theirs = matches!(theirs.get(at), Some(same @ Outcome::Gave(_)) if *same == trial.outcome);
             match (cases[at].is_right(&trial.outcome), is_theirs) {
                 _ if trial.outcome.is_too_large() => report.too_large += 1,
+                // Where llc fails on its own, it is no partner.
+                _ if way.compilers.contains(&Compiler::Llc) && !cases[at].is_right(&theirs[at]) => {}
                 (true, _) => report.rules.extend(trial.rules),
                 (false, true) => outvoted.push((at, way, trial.outcome)),
                 (false, false) => failures.push((at, way, trial.outcome)),

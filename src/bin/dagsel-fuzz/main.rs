@@ -6,6 +6,7 @@ mod campaign;
 mod compiler;
 mod coverage;
 mod csmith;
+mod intrinsics;
 mod judge;
 mod lab;
 mod program;

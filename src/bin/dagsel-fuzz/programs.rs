@@ -85,8 +85,7 @@ pub fn for_rules(
     wanted: &[(usize, u64)],
     ways: &[Way],
 ) -> Result<Vec<(usize, Program)>, Failure> {
-    // The selection patterns are the last rules, and come first.
-    let rule_of = |index: usize| patterns.count() - 1 - index % patterns.count();
+    let rule_of = |index: usize| patterns.rule_of(index);
     let (mut best, mut open) = (vec![None; wanted.len()], Vec::from_iter(0..wanted.len()));
     for round in 0..SEARCH_ROUNDS {
         let attempts = |&at: &usize| {
@@ -97,7 +96,8 @@ pub fn for_rules(
         let attempts: Vec<_> = open.iter().flat_map(attempts).collect();
         attempts.iter().for_each(|(at, program)| best[*at] = Some(program.clone()));
         let sources = Program::module(&Vec::from_iter(attempts.iter().map(|attempt| &attempt.1)), lab.machine);
-        for way in ways.iter().take(if attempts.is_empty() { 0 } else { ways.len() }) {
+        // Few entries need `-O0`, so only the first round tries it.
+        for way in ways.iter().filter(|way| !attempts.is_empty() && (round == 0 || way.level > 0)) {
             let Ok(fired) = verdict(lab.compile(&sources.modules[0], 0, &Way { is_assembly: false, ..way.clone() }))?
             else {
                 // One of these is a failure, which the comparison will find.

@@ -18,7 +18,7 @@ mod trees;
 mod types;
 
 pub use generate::generate;
-pub use patterns::Patterns;
+pub use patterns::{Patterns, llvm_type};
 
 use crate::lab::Machine;
 use num_bigint::BigInt;
@@ -192,8 +192,19 @@ impl Program {
 
 /// Whether `--without` knows a name.
 pub fn can_leave_out(name: &str) -> bool {
-    ["vectors", "wide", "floats", "atomics", "indirect", "threads", "long-double", "llc-O0", "llc-bfloat"]
-        .contains(&name)
+    [
+        "vectors",
+        "wide",
+        "floats",
+        "atomics",
+        "indirect",
+        "threads",
+        "long-double",
+        "variadic-aggregates",
+        "llc-O0",
+        "llc-bfloat",
+    ]
+    .contains(&name)
         || floats::Format::ALL.iter().any(|format| format.name() == name)
         || operations::OPERATIONS.iter().any(|operation| operation.name == name)
 }

@@ -16,6 +16,7 @@ use super::types::{Type, power};
 use super::{Access, Block, Callee, Edge, Exit, Function, Op, Operand, Program, SCRATCH, THREAD_MODELS};
 use crate::lab::Machine;
 use dagsel_backend::dag::{Flags, Key, Kind, Ty};
+use dagsel_backend::target::{Intrinsic, Meaning};
 use num_bigint::BigInt;
 
 const ROUNDS: usize = 10;
@@ -50,6 +51,33 @@ impl Patterns {
         self.trees.len()
     }
 
+    /// The entry that a case is for. The selection patterns are the last rules, and come first.
+    pub fn rule_of(&self, case: usize) -> usize {
+        self.count() - 1 - case % self.count()
+    }
+
+    /// The intrinsics that an entry is there for, each with a bit for every operand that must be a constant.
+    pub fn intrinsics(&self, rule: usize) -> Vec<(&'static Intrinsic, u8)> {
+        let (description, nodes) = (self.machine.description, &self.trees[rule].nodes);
+        let Some(root) = nodes[0].op.filter(|op| !op.reads && !op.writes && operation_for(op.name).is_none()) else {
+            return Vec::new();
+        };
+        let admits =
+            |slot: usize, ty: &Ty| !ty.is_vector() || nodes[slot].types.is_empty() || nodes[slot].types.contains(ty);
+        let fitting = |intrinsic: &'static Intrinsic| {
+            let Meaning::Nodes(ops, constants) = intrinsic.meaning else { return None };
+            let position = ops.iter().position(|op| std::ptr::eq(&description.ops[usize::from(op.0)], root))?;
+            let mut operands = intrinsic.operands.iter().zip(nodes[0].first..);
+            let fits = admits(0, intrinsic.results.get(position)?) && operands.all(|(ty, slot)| admits(slot, ty));
+            let is_constant =
+                |&at: &usize| nodes[nodes[0].first + at].name() == "imm" || nodes[nodes[0].first + at].range.is_some();
+            fits.then(|| {
+                (intrinsic, (0..intrinsic.operands.len()).filter(is_constant).fold(constants, |all, at| all | 1 << at))
+            })
+        };
+        description.target.intrinsics.iter().filter_map(fitting).collect()
+    }
+
     pub fn attempt(&self, rule: usize, seed: u64) -> Option<Program> {
         let (machine, tree) = (self.machine, &self.trees[rule]);
         let mut random = Constants { rng: fastrand::Rng::with_seed(seed), earlier: Vec::new() };
@@ -66,6 +94,10 @@ impl Patterns {
         deriver.root()?;
         deriver.program()
     }
+}
+
+pub fn llvm_type(ty: Ty) -> Option<String> {
+    convert(ty).map(|ty| ty.to_string())
 }
 
 fn convert(ty: Ty) -> Option<Type> {
