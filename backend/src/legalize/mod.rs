@@ -59,7 +59,10 @@ impl Legalizer {
         self.phis.clear();
         (self.masks_in_phis, self.depth) = (None, 0);
         dag.types_in_use.0 = 0;
-        dag.count_uses();
+        // The combiner keeps the counts.
+        if !dag.optimize {
+            dag.count_uses();
+        }
         dag.sweep(|dag, value| {
             if dag.is_dead(value) { Ok(()) } else { self.visit(dag, value).map_err(|error| error.or_at(dag.source)) }
         })?;

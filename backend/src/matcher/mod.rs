@@ -79,6 +79,19 @@ fn at(slots: &Slots, slot: u8) -> Value {
 }
 
 impl<Action> Matcher<Action> {
+    /// False if the table's first step already turns the operation away.
+    #[inline]
+    fn may_match(&self, op: Op) -> bool {
+        match self.steps[0] {
+            Step(Test::SwitchOp { lowest, count, cases, .. }, otherwise) => {
+                let index = Some(op.0.wrapping_sub(lowest)).filter(|&index| index < count);
+                let next = index.map_or(otherwise, |index| self.cases[cases as usize + usize::from(index)]);
+                !matches!(self.steps[next as usize].0, Test::Fail)
+            }
+            _ => true,
+        }
+    }
+
     /// The first pattern that matches from step `next` on. Afterwards `next` is where to look for another.
     #[inline]
     pub fn find(

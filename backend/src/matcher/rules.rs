@@ -46,6 +46,10 @@ impl Matcher<Build> {
     /// What the first rule that applies makes of `root`, and its origin. With `only_legal`, it builds nothing illegal.
     #[inline]
     pub fn rewrite(&self, dag: &mut Dag, root: Value, only_legal: bool) -> Option<(Value, &'static str)> {
+        self.may_match(dag.op(root)).then(|| self.try_rules(dag, root, only_legal))?
+    }
+
+    fn try_rules(&self, dag: &mut Dag, root: Value, only_legal: bool) -> Option<(Value, &'static str)> {
         let (mut slots, mut next) = ([root; 32], 0);
         while let Some(outcome) = self.find(dag, &mut slots, &mut next, |_| true) {
             let first = dag.pending.len();

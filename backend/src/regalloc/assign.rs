@@ -212,7 +212,7 @@ impl Assigner {
         let registers = context.registers;
         let mut busy = Units::from_slice(&registers.reserved);
         let busy = &mut busy[..];
-        self.taken.collect(self.segments_of(piece), busy);
+        self.taken.collect(self.segments_of(piece), busy, registers.class_units(piece.class));
         let unsaved = &self.unsaved[..];
         for &(hint, _) in hints {
             if !registers.overlaps(unsaved, hint)

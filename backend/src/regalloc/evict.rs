@@ -132,7 +132,7 @@ impl Assigner {
 
     fn fixed_units(&self, context: Context<'_>, piece: &Piece) -> Units {
         let mut fixed = Units::from_slice(&context.registers.reserved);
-        context.live.fixed.collect(self.segments_of(piece), &mut fixed);
+        context.live.fixed.collect(self.segments_of(piece), &mut fixed, context.registers.class_units(piece.class));
         fixed
     }
 

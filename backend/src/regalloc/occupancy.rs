@@ -65,12 +65,15 @@ impl Occupancy {
         taken | union(&level[start..end])
     }
 
-    /// Adds to `set` the units that are taken anywhere in `segments`.
+    /// Adds to `set` the units that are taken anywhere in `segments`, but stops once it has all that are `wanted`.
     #[inline]
-    pub fn collect(&self, segments: &[Segment], set: &mut [u64]) {
-        for (plane, word) in set.iter_mut().enumerate() {
+    pub fn collect(&self, segments: &[Segment], set: &mut [u64], wanted: &[u64]) {
+        for (plane, (word, wanted)) in set.iter_mut().zip(wanted).enumerate() {
             for segment in segments {
                 *word |= self.within(plane, segment.start, segment.end);
+                if wanted & !*word == 0 {
+                    break;
+                }
             }
         }
     }

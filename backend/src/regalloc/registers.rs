@@ -18,6 +18,8 @@ pub struct Registers {
     /// For each convention, the units that a call overwrites.
     clobbered: Vec<u64>,
     members: Vec<bool>,
+    /// For each class, the units of all its registers.
+    class_units: Vec<u64>,
     /// For each two classes, the largest class within both.
     meets: Vec<Option<ClassId>>,
     /// For each opcode, one bit for each operand that a spill form can replace.
@@ -51,6 +53,8 @@ impl Registers {
         let saved = target.conventions.iter().map(|convention| self.union(convention.callee_saved.iter().copied()));
         self.clobbered = saved.flatten().map(|word| !word).collect();
 
+        self.class_units =
+            target.classes.iter().flat_map(|class| self.union(class.registers.iter().copied())).collect();
         refill(&mut self.members, target.registers.len() * self.class_count, false);
         for (index, class) in target.classes.iter().enumerate() {
             for register in class.registers {
@@ -82,6 +86,11 @@ impl Registers {
     #[inline]
     pub fn units(&self, register: PhysReg) -> &[u64] {
         &self.units[register.index() * self.planes..][..self.planes]
+    }
+
+    #[inline]
+    pub fn class_units(&self, class: ClassId) -> &[u64] {
+        &self.class_units[class.index() * self.planes..][..self.planes]
     }
 
     pub fn clobbered(&self, convention: u8) -> &[u64] {

@@ -253,8 +253,8 @@ impl Rewriter {
                 continue;
             }
             // The other successors don't notice moves into registers that are free at the terminator.
-            let mut busy = Units::from_elem(0, registers.planes);
-            assigner.taken.collect(&[Segment { start: end - 2, end }], &mut busy);
+            let mut busy: Units =
+                (0..registers.planes).map(|plane| assigner.taken.within(plane, end - 2, end)).collect();
             for it in earlier {
                 if let Place::Register(register) = it.to {
                     registers.add(&mut busy, register);

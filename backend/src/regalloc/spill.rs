@@ -34,7 +34,11 @@ impl Assigner {
         for (position, pair) in (piece.uses.start + 1..).zip(uses.windows(2)) {
             let next = &pair[1];
             let reach = end.max(next.end());
-            self.taken.collect(&[Segment { start: covered, end: reach }], &mut busy);
+            self.taken.collect(
+                &[Segment { start: covered, end: reach }],
+                &mut busy,
+                context.registers.class_units(piece.class),
+            );
             covered = reach;
             if next.point > pair[0].point
                 && next.point >= end
