@@ -23,6 +23,8 @@ pub struct Recipe {
     pub mc_may_reject: String,
     /// The instructions whose immediate can only be a symbol.
     pub mc_needs_symbol: String,
+    /// Flags, each with a regular expression for the intrinsics that are run with them. The first allow all.
+    pub intrinsic_variants: Vec<[String; 2]>,
     pub packages: String,
     pub pip: String,
     pub assemble: String,

@@ -1,0 +1,5 @@
+target triple = "x86_64-linux-gnu"
+define void @f(i32 %x) {
+  call void asm ".incbin \22file\22", ""()
+  ret void
+}

@@ -1,0 +1,5 @@
+target triple = "x86_64-linux-gnu"
+define void @f(i32 %x) {
+  call void asm "${0:H}", "r"(i32 %x)
+  ret void
+}
