@@ -4,7 +4,8 @@
 use dagsel_harness::{Tool, Workshop};
 
 fn listing(workshop: &Workshop, object: &str, flags: &str) -> String {
-    let words = format!("{object} -o linked -e 0 --no-relax --unresolved-symbols=ignore-all --discard-locals");
+    let places = "--image-base=0 -Ttext=0x10000 --section-start=.rodata=0x20000 -Tdata=0x30000";
+    let words = format!("{object} {places} -o linked -e 0 --no-relax --unresolved-symbols=ignore-all --discard-locals");
     Tool::new("ld.lld-22", "lld-22").words(&words).inside(workshop.folder()).run().unwrap();
     let code = format!("-dz --no-show-raw-insn {} linked", flags.replace("-m", "--m"));
     let views = [("llvm-objdump", &*code), ("llvm-objdump", "-s -j .rodata -j .data linked"), ("llvm-nm", "-S linked")];

@@ -9,14 +9,17 @@ use std::time::Duration;
 const ROUNDS: usize = 24;
 
 fn spelled(ty: Ty) -> String {
-    let element = if ty.is_integer() { format!("i{}", ty.bits()) } else { ["float", "double"][ty.bits() as usize / 64].into() };
+    let element =
+        if ty.is_integer() { format!("i{}", ty.bits()) } else { ["float", "double"][ty.bits() as usize / 64].into() };
     if ty.is_vector() { format!("<{} x {element}>", ty.lanes()) } else { element }
 }
 
 fn is_constant(intrinsic: &Intrinsic, position: usize) -> bool {
     match intrinsic.meaning {
         Meaning::Nodes(_, constants) => constants >> position & 1 != 0,
-        Meaning::Assembly(_, constraints) => constraints.split(',').nth(intrinsic.results.len() + position) == Some("n"),
+        Meaning::Assembly(_, constraints) => {
+            constraints.split(',').nth(intrinsic.results.len() + position) == Some("n")
+        }
     }
 }
 
@@ -40,7 +43,7 @@ fn function(number: usize, intrinsic: &Intrinsic) -> String {
     for (position, ty) in intrinsic.operands.iter().copied().map(spelled).enumerate() {
         body += &format!("%p{position} = getelementptr i8, ptr %in, i32 {}\n", 32 * position);
         body += &format!("%a{position} = load {ty}, ptr %p{position}, align 1\n");
-        arguments.push(if is_constant(intrinsic, position) { format!("{ty} 3") } else { format!("{ty} %a{position}") });
+        arguments.push(if is_constant(intrinsic, position) { format!("{ty} 4") } else { format!("{ty} %a{position}") });
     }
     let call = format!("call {result} @llvm.{}({})", intrinsic.name, arguments.join(", "));
     body += &if result == "void" { call } else { format!("%r = {call}\nstore {result} %r, ptr %out, align 1") };
@@ -82,7 +85,8 @@ fn intrinsics_agree_with_llc() {
         let compile = |program: &str, flags: &str, intrinsics: &[&Intrinsic]| {
             let functions = intrinsics.iter().enumerate().map(|(number, it)| function(number, it));
             workshop.write("all.ll", functions.collect::<String>()).unwrap();
-            let words = format!("{} {flags} -relocation-model=pic -filetype=obj all.ll -o all.o", recipe.target_flags());
+            let words =
+                format!("{} {flags} -relocation-model=pic -filetype=obj all.ll -o all.o", recipe.target_flags());
             Tool::new(program, "llvm-22").words(&words).inside(workshop.folder()).run().unwrap();
         };
         let dagsel = env!("CARGO_BIN_EXE_dagsel");
@@ -91,7 +95,8 @@ fn intrinsics_agree_with_llc() {
                 compile(dagsel, &format!("{flags} -O0 -verify-machineinstrs"), &all.iter().collect::<Vec<_>>());
             }
             let names = regex_lite::Regex::new(names).unwrap();
-            let run: Vec<_> = all.iter().filter(|it| only_computes(description, it) && names.is_match(it.name)).collect();
+            let run: Vec<_> =
+                all.iter().filter(|it| only_computes(description, it) && names.is_match(it.name)).collect();
             workshop.write("driver.c", driver(&run)).unwrap();
             let [ours, theirs] = [dagsel, "llc-22"].map(|program| {
                 compile(program, &format!("{flags} -verify-machineinstrs"), &run);

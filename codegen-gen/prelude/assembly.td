@@ -149,6 +149,8 @@ class AssemblerSyntax {
   bit DotFollowsInstruction = false;
   // The directives for data whose size depends on the target: entry n has 2^n bytes.
   list<list<string>> DataDirectives = [[], [], [".word"], [".dword", ".xword"]];
+  // Lines that tell another assembler of names that this one knows by `RegisterAlias` and `NamedNumber`.
+  list<string> Preamble = [];
   // Directives that only allow or forbid instructions.
   list<string> IgnoredDirectives = [];
   // A `fn(&mut Parser) -> bool` in hooks.rs. It sees each instruction that fits, and may adjust or refuse it.

@@ -47,7 +47,8 @@ foreach v = integerVectors in {
   foreach it = [Means<"sqadd", saddsat>, Means<"uqadd", uaddsat>, Means<"sqsub", ssubsat>, Means<"uqsub", usubsat>,
                 Means<"smax", smax>, Means<"umax", umax>, Means<"smin", smin>, Means<"umin", umin>,
                 Means<"sshl", NEONsshl>, Means<"ushl", NEONushl>] in
-    def : Neon<it.Name # "." # v.Name, v.Type, [v.Type, v.Type], it.Node>;
+    if !or(!lt(v.Size, 3), !not(!match(it.Name, "max|min"))) then
+      def : Neon<it.Name # "." # v.Name, v.Type, [v.Type, v.Type], it.Node>;
   def : Neon<"abs." # v.Name, v.Type, [v.Type], abs>;
   def : Pat<(NEONsshl v.Type:$a, $b), (!cast<Instruction>("SSHL" # v.Name) $a, $b)>;
   def : Pat<(NEONushl v.Type:$a, $b), (!cast<Instruction>("USHL" # v.Name) $a, $b)>;
@@ -107,14 +108,17 @@ foreach v = shortVectors in {
         } else if !not(isLong) then
           defm : Reduces<v, mnemonic, !cast<Instruction>(!toupper(!subst("v", "p", mnemonic)) # v.Name)>;
       }
-      def : Neon<sign # it.Name # "." # !cast<string>(type) # "." # v.Name, type, [v.Type],
-                 !cast<SDNode>("NEON" # mnemonic)>;
+      if !or(!not(isLong), !gt(v.Type.Lanes, 2)) then
+        def : Neon<sign # it.Name # "." # !cast<string>(type) # "." # v.Name, type, [v.Type],
+                   !cast<SDNode>("NEON" # mnemonic)>;
     }
   }
 }
 defm : Reduces<Arrangement<v2i64>, "addv", ADDPv2i64>;
 foreach sign = ["s", "u"] in
   def : Neon<sign # "addv.i64.v2i64", i64, [v2i64], NEONaddv>;
+foreach sign = ["s", "u"] in
+  def : Text<"neon." # sign # "addlv.i64.v2i32", [i64], [v2i32], sign # "addlp $0.1d, $1.2s", "=w,w">;
 def : Text<"neon.faddv.f32.v4f32", [f32], [v4f32], "faddp $0.4s, $1.4s, $1.4s; faddp $0.2s, $0.2s, $0.2s", "=w,w">;
 def : Text<"neon.faddv.f32.v2f32", [f32], [v2f32], "faddp $0.2s, $1.2s, $1.2s", "=w,w">;
 def : Text<"neon.faddv.f64.v2f64", [f64], [v2f64], "faddp $0.2d, $1.2d, $1.2d", "=w,w">;

@@ -48,6 +48,7 @@ def : AssemblerSyntax {
   let AlignTakesBytes = true;
   let DotFollowsInstruction = true;
   let DataDirectives = [[], [".word"]];
+  let Preamble = ["__tmp_reg__ = 0", "__zero_reg__ = 1", "__SREG__ = 63", "__SP_H__ = 62", "__SP_L__ = 61"];
   let Check = "check_instruction";
 }
 def NearBranch : Relocation<2, 2, "Field">;

@@ -14,12 +14,15 @@ defvar XLenBytes = !div(XLen, 8);
 def Zmmul : Feature<"zmmul", "Multiplication">;
 def M     : Feature<"m", "Multiplication and division", [Zmmul]>;
 def A     : Feature<"a", "Atomic updates">;
-def F     : Feature<"f", "Single-precision floating point">;
+def Zicsr : Feature<"zicsr", "Control registers">;
+def Zifencei : Feature<"zifencei", "The fence for instructions">;
+def F     : Feature<"f", "Single-precision floating point", [Zicsr]>;
 def D     : Feature<"d", "Double-precision floating point", [F]>;
 def C     : Feature<"c", "Compressed instructions">;
 def Zba   : Feature<"zba", "Address arithmetic">;
 def Zbb   : Feature<"zbb", "Basic bit manipulation">;
-foreach feature = [Zmmul, M, A, F, D, C, Zba, Zbb] in
+def Zbc   : Feature<"zbc", "Multiplication without carries">;
+foreach feature = [Zmmul, M, A, Zicsr, Zifencei, F, D, C, Zba, Zbb, Zbc] in
   def Has # !cast<string>(feature) : Predicate<[feature]>;
 
 def Generic : Processor<"generic-rv" # XLen, []>;
@@ -37,8 +40,9 @@ def : ElfFlags<1>, Requires<[HasC]>;
 def : ElfFlags<4>, Requires<[Predicate<[DoubleAbi]>]>;
 def : BuildAttribute<4, "", 16>;
 def : BuildAttribute<5, !strconcat("rv", !cast<string>(XLen), "i2p1")>;
-foreach extension = [["M", "m2p0"], ["A", "a2p1"], ["F", "f2p2"], ["D", "d2p2"], ["C", "c2p0"], ["F", "zicsr2p0"],
-                     ["Zmmul", "zmmul1p0"], ["Zba", "zba1p0"], ["Zbb", "zbb1p0"]] in
+foreach extension = [["M", "m2p0"], ["A", "a2p1"], ["F", "f2p2"], ["D", "d2p2"], ["C", "c2p0"], ["Zicsr", "zicsr2p0"],
+                     ["Zifencei", "zifencei2p0"], ["Zmmul", "zmmul1p0"], ["Zba", "zba1p0"], ["Zbb", "zbb1p0"],
+                     ["Zbc", "zbc1p0"]] in
   def : BuildAttribute<5, "_" # extension[1]>, Requires<[!cast<Predicate>("Has" # extension[0])]>;
 // An assembler compresses what it can if any function of the module allows it.
 def : DirectivesAroundFunction<"\t.option push\n\t.option norvc\n", "\t.option pop\n">, Requires<[Predicate<[], [C]>]>;

@@ -302,7 +302,7 @@ fn with_operands(code: &mut Encoder<'_>, first: Argument, second: Argument, open
         Some(-128..=127) => (0x40, 1),
         _ => (0x80, 4),
     };
-    if has_base && index == 4 && base & 7 != 4 {
+    if has_base && code.register(at + 2).is_none() && base & 7 != 4 {
         code.byte(mode | reg | base & 7);
     } else {
         let shift = code.number(at + 3).unwrap_or(0) as u8;

@@ -133,6 +133,29 @@ foreach f = precisions in
       def : Pat<(!cast<SDNode>(loads) addr:$p, $mask), (!cast<Instruction>(move # "rm") $mask, $p)>;
       def : Pat<(!cast<SDNode>(stores) addr:$p, $mask, $a), (!cast<Instruction>(move # "mr") $p, $mask, $a)>;
     }
+// A gather clears its mask, which is therefore in a register that is clobbered.
+class Gathered<RegisterClass indices>
+  : CompoundOperand<(ops GR64:$base, displacement:$offset, indices:$index, scale:$scale), "print_memory"> {
+  let ParseMethod = "parse_memory";
+}
+foreach indices = [Dwords, Qwords] in
+  foreach f = precisions in
+    foreach lane = [f, f.Masks] in
+      foreach s = sizes in {
+        defvar isFloat = !eq(lane, f);
+        defvar letters = !if(isFloat, f.Packed, lane.Letter);
+        defvar isLong = !eq(indices, Qwords);
+        defvar data = !if(!and(isLong, !not(f.Integer.W)), Xmm, s);
+        defvar places = !if(!and(!not(isLong), f.Integer.W), Xmm, s);
+        defvar mnemonic = !if(isFloat, "gather", "pgather") # indices.Letter # letters;
+        def : AVX<Code<mnemonic, 0x66, !add(0x90, isLong, !mul(isFloat, 2)), 0x38, w = f.Integer.W>, (outs),
+                  (ins data.Class:$a, data.Class:$mask, Gathered<places.Class>:$p), "$mask, $p, $a",
+                  (vex s.L, $a, $mask, $p), HasAVX2>;
+        defvar type = lane.Types[data.L];
+        def : Text<"avx2.gather." # indices.Letter # "." # letters # !if(s.L, ".256", ""), [type],
+                   [type, i64, indices.Types[places.L], type, i8], "v" # mnemonic # " $4, ($2,$3,${5:c}), $0",
+                   "=&x,0,r,x,{xmm15},n,~{xmm15}">;
+      }
 def : Text<"sse2.maskmov.dqu", [], [v16i8, v16i8, i64], "maskmovdqu $1, $0", "x,x,{di}">;
 def : Text<"sse3.ldu.dq", [v16i8], [i64], "lddqu ($1), $0", "=x,r">;
 def : Text<"avx.ldu.dq.256", [v32i8], [i64], "vlddqu ($1), $0", "=x,r">;
@@ -291,6 +314,17 @@ foreach pair = [["sse.ldmxcsr", "ldmxcsr"], ["sse.stmxcsr", "stmxcsr"], ["sse2.c
 foreach name = ["xsave", "xrstor", "xsaveopt", "xsavec"] in
   foreach size = ["", "64"] in
     def : Text<name # size, [], [i64, i32, i32], name # size # " ($0)", "r,{dx},{ax}">;
+foreach w = legalWidths in
+  foreach segment = ["fs", "gs"] in {
+    def : Text<"rd" # segment # "base." # w.Bits, [w.Type], [], "rd" # segment # "base $0", "=r">;
+    def : Text<"wr" # segment # "base." # w.Bits, [], [w.Type], "wr" # segment # "base $0", "r">;
+  }
+def : Text<"flags.read.u64", [i64], [], "leaq -128(%rsp), %rsp; pushfq; popq $0; leaq 128(%rsp), %rsp", "=r">;
+def : Text<"xbegin", [i32], [], "movl $$-1, $0; xbegin .+6", "={ax}">;
+def : Text<"xtest", [i32], [], "xtest", "={@ccnz}">;
+def : Text<"xabort", [], [i8], "xabort $0", "n">;
+foreach name = ["xend", "serialize"] in
+  def : Text<name, [], [], name>;
 def : Text<"mmx.emms", [], [], "emms">;
 // As the compiler may keep values in any of the registers, these name them all.
 foreach name = ["vzeroupper", "vzeroall"] in

@@ -20,17 +20,27 @@ pub fn parse_memory(parser: &mut Parser<'_>, first: usize) -> Option<()> {
     let has_no_offset = matches!(parser.rest(), [b'(', b'%' | b',', ..]);
     let offset = if has_no_offset { Expression::constant(0) } else { parser.expression()? };
     let (mut base, mut index, mut shift) = (None, None, 0);
+    // That of a gather is a vector.
+    let OperandInfo::Register { class: index_class, .. } =
+        parser.target().instruction(parser.opcode()).operands[first + 2]
+    else {
+        return None;
+    };
     if parser.eat("(%rip)") {
         base = Some((register::RIP, false));
     } else if parser.eat("(") {
         base = address_register(parser);
         if parser.eat(",") {
-            index = Some(address_register(parser).filter(|index| index.0 != register::RSP)?);
+            index = Some(match index_class {
+                class::GR64 => address_register(parser).filter(|index| index.0 != register::RSP)?,
+                _ => (parser.register(index_class)?, base.is_some_and(|base| base.1)),
+            });
             let scale = if parser.eat(",") { parser.number().unwrap_or(1) } else { 1 };
             shift = [1, 2, 4, 8].iter().position(|&it| it == scale)?;
         }
         parser.expect(")").filter(|()| base.zip(index).is_none_or(|(base, index)| base.1 == index.1))?;
     }
+    (index.is_some() || index_class == class::GR64).then_some(())?;
     if base.or(index).is_some_and(|(_, is_narrow)| is_narrow) {
         parser.add_prefix(0x67);
     }

@@ -20,10 +20,10 @@ start:	mov x0, #0x10000; mov w1, -1; mov w2, 0xff00ff00; mov x3, #-65537; mov x2
 	ld1 {v0.16b}, [x0]; ld1 { v8.4s - v11.4s }, [x0], #64; st2 {v31.8b, v0.8b}, [x1], x2; tbl v0.8b, {v1.16b, v2.16b}, v3.8b
 	mov v8.16b, v9.16b; mov w0, v1.s[1]; mov v0.d[1], x2; movi v0.4s, #7; not v0.8b, v1.8b; rev32 v0.8h, v1.8h; addv b0, v1.16b
 	.inst 0xd503201f
-	mov x2, #4
-	.p2align 3
-2:	.xword table
+	.p2align 5
+	ret
 	.size start, . - start
 	.section .rodata
-	.align 2
+	.align 3
+2:	.xword table
 table:	.word 1, start - .; .hword 2

@@ -11,8 +11,7 @@ use crate::target::{CallingConv, Marks};
 use smallvec::{SmallVec, smallvec};
 
 /// Attributes that ask for code that we don't make yet. Leaving it out in silence would be wrong.
-const UNSUPPORTED_FLAGS: [(FunctionFlags, &str); 5] = [
-    (FunctionFlags::NAKED, "naked"),
+const UNSUPPORTED_FLAGS: [(FunctionFlags, &str); 4] = [
     (FunctionFlags::SAFESTACK, "safestack"),
     (FunctionFlags::SHADOWCALLSTACK, "shadowcallstack"),
     (FunctionFlags::SPECULATIVE_LOAD_HARDENING, "speculative_load_hardening"),
@@ -125,6 +124,7 @@ impl<'a> Lowering<'a> {
         let is_fixed = |inst: &&Inst| matches!(inst.kind, InstKind::Alloca { count: None, .. });
         frame.has_dynamic_size = self.body.all_insts().iter().filter(is_alloca).count()
             > self.body.insts(ir::Block::ENTRY).iter().filter(is_fixed).count();
+        frame.is_naked = attrs.flags.contains(FunctionFlags::NAKED);
         frame.forbids_red_zone = attrs.flags.contains(FunctionFlags::NOREDZONE);
         frame.calls_returns_twice = calls_returns_twice;
         Ok(())

@@ -38,6 +38,9 @@ pub(super) fn write(contents: &Contents) -> Result<Vec<u8>> {
         }
     }
     attributes::print(&mut text.out, contents.emitter.target, contents.features());
+    for line in contents.emitter.target.assembly.syntax.preamble.iter().filter(|_| contents.units().next().is_some()) {
+        text.put(line).put("\n");
+    }
     if !module.asm.is_empty() {
         text.put("\t.text\n").out.extend_from_slice(&module.asm);
         if let Some(line) = contents.emitter.target.assembly.syntax.dialect_directives.last() {

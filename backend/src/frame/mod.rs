@@ -20,7 +20,7 @@ mod shrink;
 mod unwind;
 mod widen;
 
-use crate::mir::{FlagLiveness, Function, Inst};
+use crate::mir::{FlagLiveness, Function, Inst, Operand};
 use crate::target::{Properties, Target};
 use crate::{Error, Result};
 
@@ -40,6 +40,11 @@ impl FrameBuilder {
     pub fn build(&mut self, target: &Target, function: &mut Function, optimize: bool) -> Result<()> {
         let plan = &mut self.plan;
         plan.compute(target, function)?;
+        if function.frame.is_naked {
+            let has_slot = |&inst: &Inst| function.operands_of(inst).iter().any(|it| matches!(it, Operand::Slot(_)));
+            let user = function.code.iter().copied().find(has_slot);
+            return user.map_or(Ok(()), |inst| Err(Error::at(inst.source, "a `naked` function can't use the stack")));
+        }
         plan.resolve_stack_maps(target, function);
         let mut is_in_range = plan.resolve_all_slots(target, function)?;
         let convention = &target.conventions[usize::from(function.frame.convention)];

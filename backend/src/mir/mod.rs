@@ -113,6 +113,8 @@ pub struct Frame {
     pub has_dynamic_size: bool,
     pub keeps_frame_pointer: bool,
     pub keeps_frame_pointer_if_calling: bool,
+    /// Whether it has no prologue or epilogue, as its inline assembly does their work.
+    pub is_naked: bool,
     pub forbids_red_zone: bool,
     /// If it is not 0, the stack is touched at least this often as it grows.
     pub probe_interval: u32,

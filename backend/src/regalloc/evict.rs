@@ -4,7 +4,7 @@ use super::assign::{Assigner, Hints, Piece};
 use super::liveness::Segment;
 use super::registers::Units;
 use super::{Context, NONE, refill};
-use crate::target::PhysReg;
+use crate::target::{Opcode, PhysReg};
 use crate::{Error, Result};
 use smallvec::SmallVec;
 
@@ -203,6 +203,7 @@ impl Assigner {
         }
         let inst = context.function.code[context.live.steps[step as usize].inst as usize];
         let name = context.target.instruction(inst.opcode).name;
-        Err(Error::at(inst.source, format!("the operands of `{name}` need more registers than the target has")))
+        let name = if inst.opcode == Opcode::INLINE_ASM { "inline assembly".into() } else { format!("`{name}`") };
+        Err(Error::at(inst.source, format!("the operands of {name} need more registers than the target has")))
     }
 }

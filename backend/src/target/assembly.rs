@@ -51,7 +51,7 @@ pub struct Modifier {
 
 pub type Translate = fn(&mut Parser<'_>, &str, &str) -> Vec<(String, String)>;
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct AssemblerSyntax {
     pub immediate_prefix: &'static str,
     pub optional_mark: &'static str,
@@ -61,10 +61,17 @@ pub struct AssemblerSyntax {
     pub align_takes_bytes: bool,
     pub dot_follows_instruction: bool,
     pub data_directives: &'static [&'static [&'static str]],
+    pub preamble: &'static [&'static str],
     pub ignored_directives: &'static [&'static str],
     pub check: Option<fn(&mut Parser<'_>) -> bool>,
     pub translate: Option<Translate>,
     pub dialect_directives: &'static [&'static str],
+}
+
+impl Default for AssemblerSyntax {
+    fn default() -> Self {
+        Self::PLAIN
+    }
 }
 
 impl AssemblerSyntax {
@@ -77,6 +84,7 @@ impl AssemblerSyntax {
         align_takes_bytes: false,
         dot_follows_instruction: false,
         data_directives: &[],
+        preamble: &[],
         ignored_directives: &[],
         check: None,
         translate: None,

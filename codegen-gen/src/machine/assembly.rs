@@ -236,7 +236,7 @@ fn syntax(model: &Model<'_>) -> Result<TokenStream> {
     for field in ["ImmediatePrefix", "OptionalMark", "Separator"] {
         fields.push((field, record.text(field)?.into_token_stream()));
     }
-    for field in ["Suffixes", "Prefixes", "IgnoredDirectives", "DialectDirectives"] {
+    for field in ["Suffixes", "Prefixes", "Preamble", "IgnoredDirectives", "DialectDirectives"] {
         fields.push((field, texts(record, field)?));
     }
     for field in ["Check", "Translate"] {

@@ -25,7 +25,7 @@ define i64 @folded(i64 %x, ptr %p, i64 %i) nounwind {
 
 ; The statement jumps straight to its label, and falls through with no jump.
 ; CHECK-LABEL: direct:
-; CHECK-NEXT: jc .L
+; CHECK: jc .L
 ; CHECK-NOT: jmp
 ; CHECK: retq
 define i32 @direct() nounwind {

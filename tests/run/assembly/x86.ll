@@ -65,6 +65,17 @@ define <4 x i32> @vectors(<4 x i32> %v) {
   ret <4 x i32> %w
 }
 
+@numbers = global [4 x i32] [i32 10, i32 11, i32 12, i32 13]
+declare <4 x i32> @llvm.x86.avx2.gather.d.d(<4 x i32>, ptr, <4 x i32>, <4 x i32>, i8)
+
+; The same vector gives the places, the mask, and what the other lanes keep.
+; EXPECT: <4 x i32> @gather(<4 x i32> <i32 -1, i32 1, i32 -3, i32 -2>) == <i32 12, i32 1, i32 10, i32 11>
+define <4 x i32> @gather(<4 x i32> %v) "target-features"="+avx2" {
+  %w = call <4 x i32> @llvm.x86.avx2.gather.d.d(<4 x i32> %v, ptr getelementptr (i32, ptr @numbers, i64 3),
+                                                <4 x i32> %v, <4 x i32> %v, i8 4)
+  ret <4 x i32> %w
+}
+
 ; EXPECT: i32 @loop(i32 4) == 10
 define i32 @loop(i32 %n) {
   %both = call { i32, i32 } asm ".p2align 5\0A.Lagain${:uid}: add $1, $0; dec $1; jnz .Lagain${:uid}", "=r,=r,0,1"(i32 0, i32 %n)
