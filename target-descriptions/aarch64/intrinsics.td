@@ -157,8 +157,9 @@ foreach types = [[v8i8, v8i16, v16i8], [v4i16, v4i32, v8i16], [v2i32, v2i64, v4i
     def : ShiftLanes<narrow, it.Name, !srl(it.Value, 5), !and(it.Value, 31), !range(narrow.Type.Width, 0, -1)> {
       let AsmString = it.Name # "\t$rd" # narrow.Text # ", $a" # wide.Text # ", $n";
     }
-    def : Text<"neon." # it.Name # "." # narrow.Name, [narrow.Type], [wide.Type, i32],
-               it.Name # " $0" # narrow.Text # ", $1" # wide.Text # ", $2", "=w,w,n">;
+    if !ne(it.Name, "shrn") then
+      def : Text<"neon." # it.Name # "." # narrow.Name, [narrow.Type], [wide.Type, i32],
+                 it.Name # " $0" # narrow.Text # ", $1" # wide.Text # ", $2", "=w,w,n">;
   }
 }
 

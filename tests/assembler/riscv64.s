@@ -10,7 +10,7 @@ start:	nop; li a0, -5; li x11, 0x12345000; mv fp, sp; not t6, ra; neg a0, a1; se
 	lui a0, %hi(table); addi a0, a0, %lo(table); sb a1, %lo(table + 1)(a0); lui a0, %hi(0x12345fff)
 	beqz a0, 1b; bgt a0, a1, 2f; bleu a0, a1, 1b; blez a0, 1b; j 1b; jal start; jal t0, 1b; jr ra; jalr t0; jalr a0, 4(a1)
 	call start; tail start@plt; ret
-	.fill 1100, 4, 0x13
+	.rept 1100; nop; .endr
 2:	ecall; ebreak; fence; fence rw, w; fence iorw, o; fence.i; fence.tso; wfi; .insn i 0x0F, 0, x0, x0, 0x010
 	csrr a0, cycle; csrw mstatus, a0; csrs 0x300, 8; csrrc a0, fflags, a1; rdtime a0; frrm a0; fsflags a0, a1; fsrmi 1
 	lr.w a0, (a1); sc.d.rl a0, a1, 0(a2); amoor.w.aq a0, a1, (a2); amomaxu.d.aqrl zero, a1, (a2)

@@ -41,7 +41,8 @@ impl Selector {
             };
             let mut virt = self.demand(dag, value)?;
             // Another input with the same value must not be read from the register that is overwritten.
-            if role == Role::TiedUse && statement.inputs.len() > 1 {
+            let is_changed = phys != PhysReg::NONE && statement.changed.iter().any(|&it| target.overlap(it, phys));
+            if (role == Role::TiedUse || is_changed) && statement.inputs.len() > 1 {
                 let own = dag.legality.class(dag.ty(value));
                 let source = Operand::virtual_register(Role::Use, own, virt);
                 virt = dag.function.new_register(own);
