@@ -60,8 +60,7 @@ foreach v = floatVectors in
 // One vector gives another, or a number.
 class Converting : SDNode<SDTypeProfile<1, 1, [SDTCisVec<1>], [0, 1]>>;
 foreach name = ["frecpe", "frsqrte", "saddlp", "uaddlp", "sqxtn", "uqxtn", "sqxtun", "addv", "saddlv", "uaddlv",
-                "smaxv",
-                "umaxv", "sminv", "uminv"] in
+                "smaxv", "umaxv", "sminv", "uminv"] in
   def NEON # name : Converting;
 foreach v = floatVectors in
   foreach u = [0, 1] in {
@@ -81,11 +80,9 @@ class Across<Arrangement v, string mnemonic, bit u, bits<5> opcode, RegisterClas
 multiclass Reduces<Arrangement v, string name, Instruction instruction, bit isLong = false> {
   defvar type = !if(!ge(!add(v.Size, isLong), 3), i64, i32);
   defvar operation = !cast<SDNode>("NEON" # name);
-  defvar bits_ = !shl(8, !add(v.Size, isLong));
   defvar moved = (!cast<Instruction>(!if(!eq(type, i64), "FROMD", "FROMS"))
                   (retype !if(!eq(!size(instruction.InOperandList), 2), (instruction $a, $a), (instruction $a))));
-  def : Pat<(type (operation v.Type:$a)),
-            !if(!and(!eq(!substr(name, 0, 1), "s"), !lt(bits_, 32)), (SBFMW moved, (ops 0, !sub(bits_, 1))), moved)>;
+  def : Pat<(type (operation v.Type:$a)), moved>;
 }
 foreach v = shortVectors in {
   defvar wideName = "v" # !div(v.Type.Lanes, 2) # "i" # !mul(v.Type.Width, 2);

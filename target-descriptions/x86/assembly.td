@@ -47,6 +47,8 @@ foreach w = allWidths in {
   defm MOV # w.Bits # "ri"
     : Extra<w, (ins RC:$a, w.Imm:$imm), "mov", "$imm, $a", !add(0xC6, w.Odd), (modrm 0, $a), withImmediate>;
   defm TEST # w.Bits # "rm" : Extra<w, (ins RC:$a, mem:$p), "test", "$p, $a", !add(0x84, w.Odd), (modrm $a, $p)>;
+  def : InstAlias<(ins RC:$a, mem:$p), "test" # w.Suffix # "\t$a, $p",
+                  [(!cast<Instruction>("TEST" # w.Bits # "rm") $a, $p)]>;
   defm XCHG # w.Bits # "rr" : Extra<w, two, "xchg", "$b, $a", !add(0x86, w.Odd), (modrm $a, $b)>;
   defm XCHG # w.Bits # "rm" : Extra<w, (ins RC:$a, mem:$p), "xchg", "$p, $a", !add(0x86, w.Odd), (modrm $a, $p)>;
   defm XADD # w.Bits # "rr" : Extra<w, two, "xadd", "$b, $a", !add(0xC0, w.Odd), (modrm $b, $a), [], 0x0F>;

@@ -79,7 +79,7 @@ pub fn check_instruction(parser: &mut Parser<'_>) -> bool {
             (OperandInfo::Immediate(range), _, Some(number)) if range.signed && wraps && number >> width == 0 => {
                 parser.set_number(index, number << (64 - width) >> (64 - width));
             }
-            (OperandInfo::Immediate(Range { bits: 8, .. }), _, Some(number @ -128..0)) => {
+            (OperandInfo::Immediate(Range { bits: 8, signed: false, .. }), _, Some(number @ -128..0)) => {
                 parser.set_number(index, number & 255)
             }
             (_, Some(Operand::Register { phys, .. }), _) if HIGH_BYTES.contains(&phys) => {

@@ -4,11 +4,12 @@
 	.globl start
 	.type start, @function
 start:	add %ecx, %edx; sub $1, %r9; mov %ah, %cl; movzbl %dh, %esi; xchg %rbx, %rdi
-	mov $0xffffffff, %ecx; andl $0xfffffff0, (%rdi); cmpb $200, 1(%rsi); movw $0xffff, %cx
+	mov $0xffffffff, %ecx; andl $0xfffffff0, (%rdi); cmpb $200, 1(%rsi); movw $0xffff, (%rdi)
 	mov $0x123456789, %rcx; movq $-1, %rcx; movabs $table, %rdx; movl $table+4, %ecx; movq $table, %rcx
 	leal 0xd76aa478(%ecx,%ebx), %edx; lea table(,%rcx,8), %rdx; lea 1f(%rip), %rsi; mov %fs:0x28, %rcx
 	sal $3, %rcx; shr %cl, %dx; rol %ecx; shld $4, %rcx, %rdx; shrd %rcx, %rdx; imul $1000, %ecx; mul %bl
 	setz %cl; cmovnae %ecx, %edx; cmovcq (%rdi), %rdx; movzx %cx, %edx; movsx %cl, %rdx; bts %ecx, (%rdi)
+	addb $-1, %cl; sub $-128, %rcx; test %cl, (%rdi)
 	lock; cmpxchg %ecx, (%rdi)
 	lock incl 4(%rsp); lock xaddq %rcx, (%rdi); rep movsb; repe stosq %rax, %es:(%rdi); repnz scasb; rep; nop
 	push %rbp; pop (%rdi); pushq $5; pushf; leave; cdqe; cqo; cpuid; rdtsc; xgetbv; syscall; int $3; int $0x80
@@ -33,7 +34,7 @@ start:	add %ecx, %edx; sub $1, %r9; mov %ah, %cl; movzbl %dh, %esi; xchg %rbx, %
 	.att_syntax
 
 	.macro pair name, first=1, rest:vararg
-\name\()_\@:	.byte \first, \rest
+.L\name\()_\@:	.byte \first, \rest
 	.endm
 	.pushsection .rodata, "a", @progbits
 	.balign 8
