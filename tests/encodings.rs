@@ -190,8 +190,12 @@ fn check(workshop: &Workshop, description: &Description, features: u64, mut samp
     for (index, sample) in samples.iter().enumerate() {
         let (ours, theirs) = (&ours[&index], &theirs[&index]);
         // One text may stand for several encodings, and an assembler is free to choose.
-        let agrees =
-            |parsed: &Listing| [ours, theirs].iter().any(|it| it.bytes == parsed.bytes || it.text == parsed.text);
+        // Ours leaves even a local call to the linker.
+        let is_call = target.instruction(sample.opcode).has(Properties::CALL);
+        let agrees = |parsed: &Listing| {
+            is_call && parsed.has_relocation && !ours.has_relocation && parsed.bytes.len() == ours.bytes.len()
+                || [ours, theirs].iter().any(|it| it.bytes == parsed.bytes || it.text == parsed.text)
+        };
         if let Some(parsed) = parsed.get(&index).filter(|parsed| !agrees(parsed)) {
             complaints.push(format!("{}: it is encoded as {ours:?}, and assembled as {parsed:?}", name(sample)));
         }

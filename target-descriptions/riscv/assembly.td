@@ -233,8 +233,8 @@ defvar xlen = "i" # !cast<string>(XLen);
 foreach n = 1...3 in {
   defvar mnemonic = ["clmul", "clmulr", "clmulh"][!sub(n, 1)];
   defvar name = "riscv." # mnemonic;
-  def name : Intrinsic<!strconcat(name, ".", xlen), [XLenVT], [XLenVT, XLenVT]>;
-  def : RType<mnemonic, Full.Op, n, 5> { let Pattern = [(!cast<SDNode>(name) $a, $b)]; }
+  def name : Intrinsic<!strconcat(name, ".", xlen), [XLenVT], [XLenVT, XLenVT]>, Requires<[HasZbc]>;
+  def : RType<mnemonic, Full.Op, n, 5>, Requires<[HasZbc]> { let Pattern = [(!cast<SDNode>(name) $a, $b)]; }
 }
 def ORC_B : UnaryType<"orc.b", Full.OpImm, 5, 0x287>, Requires<[HasZbb]>;
 // Of a number with its sign extended, it gives one too.

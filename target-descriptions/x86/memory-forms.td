@@ -15,7 +15,7 @@ class Shape<Inst it> {
 defvar described = !interleave(!foreach(it, !filter(it, withModRM, Shape<it>.OnMemory), Shape<it>.Key), "");
 // These take only registers there, or would need a further suffix.
 defvar onlyRegisters = "^(v?(p?movmsk|maskmovdqu|mov(hl|lh)ps|pextrw|movs[sd]\t|ps(ll|rl|ra)[wdq]+\t[$]imm)|vcvtt?pd2"
-                       # "|rd(rand|seed|[fg]sbase|ssp|pid)|wr[fg]sbase)|[$]a, [$]a";
+                       # "|vp?gather|rd(rand|seed|[fg]sbase|ssp|pid)|wr[fg]sbase)|[$]a, [$]a";
 
 foreach it = withModRM in {
   defvar shape = Shape<it>;
