@@ -196,3 +196,52 @@ fn linked_modules_keep_their_units() {
         &[("info source", "language is c\\."), ("print total", "= 14"), ("info line measure", "classes.cpp")],
     );
 }
+
+/// A function whose last call is `depth` blocks or inlined calls deep, with a variable whose type is as deep.
+fn deep_module(depth: usize, is_inlined: bool, outermost: usize) -> String {
+    let mut text = format!(
+        "define void @f() !dbg !3 {{
+           %x = alloca i8
+           #dbg_declare(ptr %x, !4, !DIExpression(), !{last})
+           store volatile i8 1, ptr %x, !dbg !{last}
+           ret void, !dbg !{last}
+         }}
+         !llvm.dbg.cu = !{{!0}}
+         !llvm.module.flags = !{{!1}}
+         !0 = distinct !DICompileUnit(language: DW_LANG_C11, file: !2, emissionKind: FullDebug)
+         !1 = !{{i32 2, !\"Debug Info Version\", i32 3}}
+         !2 = !DIFile(filename: \"a \\22b\\0A.c\", directory: \"\")
+         !3 = distinct !DISubprogram(name: \"f\", file: !2, line: 1, unit: !0)
+         !4 = !DILocalVariable(name: \"x\", scope: !{block}, type: !{ty})
+         !10 = !DILocation(line: 1, scope: !3)
+         !11 = distinct !DILexicalBlock(scope: !{outermost}, file: !2)
+         !12 = !DICompositeType(tag: DW_TAG_structure_type, size: 8)\n",
+        last = 10 + 3 * depth,
+        block = if is_inlined { 3 } else { 11 + 3 * depth },
+        ty = 12 + 3 * depth,
+    );
+    for location in (1..=depth).map(|level| 10 + 3 * level) {
+        let [call, outer, member, block, ty] = [location - 3, location - 2, location - 1, location + 1, location + 2];
+        let scope = if is_inlined { format!("!3, inlinedAt: !{call}") } else { format!("!{block}") };
+        text += &format!(
+            "!{location} = !DILocation(line: 2, scope: {scope})
+             !{block} = distinct !DILexicalBlock(scope: !{outer}, file: !2)
+             !{ty} = !DICompositeType(tag: DW_TAG_structure_type, size: 8, scope: !{member})\n"
+        );
+    }
+    text
+}
+
+#[test]
+#[ignore = "needs llvm-22"]
+fn any_depth_is_written_and_a_cycle_is_refused() {
+    let Some(workshop) = native() else { return };
+    for (is_inlined, as_assembly) in [(false, false), (true, false), (false, true)] {
+        workshop.write("in.ir", deep_module(20_000, is_inlined, 3)).unwrap();
+        compile(&workshop, "in.ir", "", as_assembly, "out.o");
+        verify(&workshop, "out.o", "deep scopes");
+        assert!(workshop.llvm("llvm-dwarfdump", "out.o").run().unwrap().contains("DW_OP_fbreg"));
+    }
+    let error = dagsel::compile(deep_module(2, false, 17).as_bytes(), &Default::default()).unwrap_err();
+    assert!(error.message().contains("lies within itself"), "{error}");
+}

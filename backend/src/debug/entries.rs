@@ -20,11 +20,13 @@ pub struct Entry {
     depth: u32,
     /// Whether it stands in for a node that has none of its own.
     pub is_borrowed: bool,
+    /// Whether the compiler made it up, as it does the type of `this`.
+    pub is_artificial: bool,
 }
 
 impl Entry {
     pub fn root(unit: &Unit) -> Self {
-        Self { id: unit.root(), depth: 0, is_borrowed: true }
+        Self { id: unit.root(), depth: 0, is_borrowed: true, is_artificial: false }
     }
 }
 
@@ -64,10 +66,15 @@ pub fn tag(node: &Node) -> Option<DwTag> {
 
 impl<'a> UnitWriter<'a, '_> {
     pub fn add(&mut self, parent: Entry, tag: DwTag) -> Entry {
-        Entry { id: self.unit.add(parent.id, tag), depth: parent.depth + 1, is_borrowed: false }
+        Entry { id: self.unit.add(parent.id, tag), depth: parent.depth + 1, is_borrowed: false, is_artificial: false }
     }
 
     pub fn entry(&mut self, id: MetadataId) -> Result<Entry> {
+        self.entry_of(id, None)
+    }
+
+    /// `decoded` is the node, if the caller has it at hand.
+    pub fn entry_of(&mut self, id: MetadataId, mut decoded: Option<Node<'a>>) -> Result<Entry> {
         let (mut path, mut next) = (SmallVec::<[_; 2]>::new(), Some(id));
         let mut entry = loop {
             let Some(id) = next else { break self.root };
@@ -76,7 +83,7 @@ impl<'a> UnitWriter<'a, '_> {
                 hash_map::Entry::Occupied(known) => break *known.get(),
                 hash_map::Entry::Vacant(vacant) => vacant.insert(self.root),
             };
-            let node = self.module.node(id)?;
+            let node = decoded.take().map_or_else(|| self.module.node(id), Ok)?;
             // A definition lies outside of the class that declares it.
             next = node.node(Field::Scope).filter(|_| node.node(Field::Declaration).is_none());
             path.push((id, node));
@@ -88,8 +95,9 @@ impl<'a> UnitWriter<'a, '_> {
                 Some(tag) => {
                     let fits = entry.depth < 2 * MAX_DEPTH && !(is_in_block && tag == dw::DW_TAG_subprogram);
                     let own = self.add(if fits { entry } else { self.root }, tag);
+                    let is_artificial = node.number(Field::Flags) & ARTIFICIAL != 0;
                     self.blank.push((own, id, node));
-                    own
+                    Entry { is_artificial, ..own }
                 }
                 None => Entry { is_borrowed: true, ..entry },
             };

@@ -122,7 +122,7 @@ impl<'a> UnitWriter<'a, '_> {
                 kind => matches!(kind, NodeKind::Enumerator | NodeKind::Subrange),
             };
             let Some(tag) = tag(&element).filter(|_| is_part) else {
-                self.entry(id)?;
+                self.entry_of(id, Some(element))?;
                 continue;
             };
             let mut parent = entry;
@@ -151,14 +151,11 @@ impl<'a> UnitWriter<'a, '_> {
         if let Ok(convention @ 1..) = u8::try_from(ty.number(Field::Convention)) {
             self.set(entry, dw::DW_AT_calling_convention, AttributeValue::CallingConvention(gimli::DwCc(convention)));
         }
-        for (position, &ty) in types.iter().enumerate().skip(1).filter(|_| with_parameters) {
+        for &ty in types.iter().skip(1).filter(|_| with_parameters) {
             let own = self.add(entry, ty.map_or(dw::DW_TAG_unspecified_parameters, |_| dw::DW_TAG_formal_parameter));
             self.refer(own, dw::DW_AT_type, ty)?;
-            // `this`, and what constructors take after it.
-            if let Some(ty) = ty.filter(|_| position <= 2 && !self.is_c) {
-                let is_artificial = self.module.node(ty)?.number(Field::Flags) & ARTIFICIAL != 0;
-                self.set_flag(own, dw::DW_AT_artificial, is_artificial);
-            }
+            let is_artificial = ty.is_some_and(|ty| self.entries[&ty].is_artificial);
+            self.set_flag(own, dw::DW_AT_artificial, is_artificial);
         }
         Ok(!matches!(types[..], [_, None]))
     }

@@ -45,6 +45,9 @@ pub fn node<'s>(module: &Module<'s>, id: MetadataId) -> Result<Node<'s>> {
     lexer.eat_word("distinct");
     let mut node = Node::new(NodeKind::from_keyword(open_node(lexer)?).unwrap_or(NodeKind::Other));
     let close = if node.kind == NodeKind::Tuple { Token::CloseBrace } else { Token::CloseParen };
+    if matches!(node.kind, NodeKind::Subprogram | NodeKind::DerivedType | NodeKind::CompositeType) {
+        node.fields.reserve(16);
+    }
     lexer.advance();
     while lexer.token != close && node.kind != NodeKind::Other {
         let mut field = Some(Field::Item);
