@@ -29,8 +29,34 @@ pub fn bits(dag: &mut Dag, root: Value) -> Option<Value> {
         op::TRUNC => unsigned(-1, width) as i64,
         _ => unsigned(-1, node.inner.into()) as i64,
     };
-    let simpler = simplify(dag, root, node.words[0], mask, DEPTH)?;
+    let simpler = match dag.op(node.words[0]) {
+        op::PHI => simplify_inputs(dag, node.words[0], mask)?,
+        _ => simplify(dag, root, node.words[0], mask, DEPTH)?,
+    };
     Some(dag.add(node.retyped(node.ty, &[simpler, node.words[1]][..node.operands().len()])))
+}
+
+/// Passes over the masks and extensions on the inputs of a phi that has one user, where they keep the bits of `mask`.
+fn simplify_inputs(dag: &mut Dag, phi: Value, mask: i64) -> Option<Value> {
+    let (node, mut has_changed) = (dag[phi], false);
+    (node.uses == 1 && node.ty.is_small_integer()).then_some(())?;
+    for at in node.list_range() {
+        let input = dag.resolve(dag.lists[at]);
+        let kept = match dag.op(input) {
+            op::AND => dag.constant_value(dag.resolve(dag.operand(input, 1))).unwrap_or(0),
+            op::SEXT_INREG => unsigned(-1, dag[input].inner.into()) as i64,
+            _ => continue,
+        };
+        if dag[input].uses == 1 && kept != 0 && unsigned(mask & !kept, node.ty.bits()) == 0 {
+            let whole = dag.resolve(dag.operand(input, 0));
+            // The phi's own user must stay as it is until it is replaced.
+            if whole != phi {
+                dag.replace(input, whole);
+                has_changed = true;
+            }
+        }
+    }
+    has_changed.then_some(phi)
 }
 
 /// A simpler value that has the same bits under `mask`.

@@ -151,3 +151,34 @@ define i32 @other_lane(<4 x i32> %v, i32 %x) nounwind {
   %lane = extractelement <4 x i32> %with, i32 2
   ret i32 %lane
 }
+
+; CHECK-LABEL: mask_before_phi:
+; CHECK-NOT: 4095
+; CHECK: ret
+define i8 @mask_before_phi(i1 %c, ptr %p, i32 %x) nounwind {
+entry:
+  br i1 %c, label %masks, label %end
+masks:
+  %loaded = load volatile i32, ptr %p
+  %masked = and i32 %loaded, 4095
+  br label %end
+end:
+  %either = phi i32 [ %x, %entry ], [ %masked, %masks ]
+  %low = trunc i32 %either to i8
+  ret i8 %low
+}
+
+; CHECK-LABEL: needed_mask_before_phi:
+; CHECK: 4095
+define i16 @needed_mask_before_phi(i1 %c, ptr %p, i32 %x) nounwind {
+entry:
+  br i1 %c, label %masks, label %end
+masks:
+  %loaded = load volatile i32, ptr %p
+  %masked = and i32 %loaded, 4095
+  br label %end
+end:
+  %either = phi i32 [ %x, %entry ], [ %masked, %masks ]
+  %low = trunc i32 %either to i16
+  ret i16 %low
+}
