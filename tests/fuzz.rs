@@ -39,7 +39,7 @@ fn short_runs_pass_on_every_target() {
 #[test]
 fn shards_make_up_the_whole() {
     let instructions = |shard: &str| -> usize {
-        let text = passes(&format!("--reference evaluator --count 60 --without vectors,floats,wide {shard}"));
+        let text = passes(&format!("--reference evaluator --count 210 --without vectors,floats,wide {shard}"));
         text.split(' ').nth(5).unwrap().parse().unwrap()
     };
     let (first, second) = (instructions("--shard 1/2"), instructions("--shard 2/2"));

@@ -91,9 +91,10 @@ impl<'a> Lowering<'a> {
     }
 
     /// Adds to `how` what follows from the place of a leaf in an argument of type `ty`.
-    fn in_argument(&self, how: Argument, ty: Type, leaf: usize, is_variadic: bool) -> Argument {
+    fn in_argument(&self, convention: u8, how: Argument, ty: Type, leaf: usize, is_variadic: bool) -> Argument {
         let marks = if is_variadic { how.marks.union(Marks::OF_VARIADIC) } else { how.marks };
-        if !(ty.is_aggregate() && matches!(self.types.aggregate(ty), Some(Aggregate::Array { .. }))) {
+        let is_array = ty.is_aggregate() && matches!(self.types.aggregate(ty), Some(Aggregate::Array { .. }));
+        if !is_array || self.packed_type(convention, ty).is_some() {
             return Argument { marks, ..how };
         }
         let array_length = if leaf == 0 { self.types.leaf_count(ty) } else { 0 };
@@ -101,13 +102,9 @@ impl<'a> Lowering<'a> {
     }
 
     /// The address for a result that no registers hold.
-    fn hidden_argument(&self, address: Value, is_variadic: bool) -> Argument {
-        self.in_argument(
-            Argument { marks: Marks::STRUCT_RETURN, ..Argument::plain(address) },
-            Type::PTR,
-            0,
-            is_variadic,
-        )
+    fn hidden_argument(address: Value, is_variadic: bool) -> Argument {
+        let marks = if is_variadic { Marks::STRUCT_RETURN.union(Marks::OF_VARIADIC) } else { Marks::STRUCT_RETURN };
+        Argument { marks, ..Argument::plain(address) }
     }
 
     fn describe_frame(&mut self, convention: u8) -> Result<()> {
@@ -145,13 +142,13 @@ impl<'a> Lowering<'a> {
         let entry = self.dag.push(Node::new(op::ENTRY, Ty::VOID, &[]));
         let mut assigner = Assigner::new(self.dag.convention(convention).arguments);
         if self.returns_in_memory(convention, function.result)? {
-            let hidden = self.hidden_argument(entry, function.variadic);
+            let hidden = Self::hidden_argument(entry, function.variadic);
             self.result_address = Some(self.receive(&mut assigner, pointer, hidden)?);
         }
         for (value, param) in self.body.arguments().zip(&function.params) {
             let (how, mut values) = (argument(entry, &param.attrs)?, Parts::new());
             for (leaf, ty) in self.passed_types(convention, param.ty)?.into_iter().enumerate() {
-                let how = self.in_argument(how, param.ty, leaf, function.variadic);
+                let how = self.in_argument(convention, how, param.ty, leaf, function.variadic);
                 values.push(self.receive(&mut assigner, ty, how)?);
             }
             self.state.values[value.index()] = self.unpack(convention, param.ty, values)?;
@@ -225,7 +222,7 @@ impl<'a> Lowering<'a> {
         for (arg, position) in self.body[call.args].iter().zip(0..) {
             for (leaf, value) in self.passed_values(convention, arg.value)?.into_iter().enumerate() {
                 let ty = self.body.type_of(arg.value);
-                let mut argument = self.in_argument(argument(value, &arg.attrs)?, ty, leaf, call.variadic);
+                let mut argument = self.in_argument(convention, argument(value, &arg.attrs)?, ty, leaf, call.variadic);
                 argument.marks.0 |= if position >= call.fixed_args { Marks::VARIADIC.0 } else { 0 };
                 arguments.push(argument);
             }
@@ -255,7 +252,7 @@ impl<'a> Lowering<'a> {
         if self.returns_in_memory(convention, ty)? {
             let slot =
                 *memory.insert(self.dag.stack_object(StackKind::Local, self.types.size(ty), self.types.align(ty)));
-            arguments.insert(0, self.hidden_argument(slot, call.variadic));
+            arguments.insert(0, Self::hidden_argument(slot, call.variadic));
             results.clear();
         }
         let site = CallSite {
@@ -324,7 +321,7 @@ impl<'a> Lowering<'a> {
         }
         let (callee, mut arguments) = self.callee_and_arguments(call, convention)?;
         if let Some(address) = self.result_address.filter(|_| is_forced) {
-            arguments.insert(0, self.hidden_argument(address, call.variadic));
+            arguments.insert(0, Self::hidden_argument(address, call.variadic));
         }
         let forwarded = if is_forced { self.forwarded.clone() } else { Vec::new() };
         let site = CallSite {

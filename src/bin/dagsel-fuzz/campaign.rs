@@ -32,7 +32,12 @@ impl<'a> Campaign<'a> {
     }
 
     fn batch_size(&self) -> usize {
-        if self.mode == Mode::Csmith { 1 } else { 50 }
+        match (self.mode, self.options.reference) {
+            (Mode::Csmith, _) => 1,
+            // No case makes llc fail here, which would cost a new build of all the others.
+            (Mode::Ir, Reference::Evaluator) => 200,
+            _ => 50,
+        }
     }
 
     fn seed(&self, purpose: u64, number: usize) -> u64 {
@@ -144,7 +149,7 @@ impl<'a> Campaign<'a> {
                 }
                 bar.inc(cases.len() as u64);
                 let total = &mut lock().total;
-                let tens = |total: &Report| total.checked / (size * 100);
+                let tens = |total: &Report| total.checked / (size * 100).min(5000);
                 let before = tens(total);
                 total.add(report);
                 // A log gets a line now and then, in place of the bar.

@@ -34,6 +34,8 @@ pub struct Machine {
     pub capacity: usize,
     /// The types, operations and other things that programs may not use.
     pub without: Vec<String>,
+    /// Whether each trial must say which rules it used.
+    pub counts_rules: bool,
     /// The compiler under test, if it is not the one in this command.
     pub compiler: Option<PathBuf>,
 }
@@ -210,8 +212,13 @@ impl<'a> Lab<'a> {
         Ok(ir)
     }
 
-    /// Makes `partN.o`. Our compiler runs as a process of its own, so that it may crash or hang.
+    /// Makes `partN.o`, and gives the rules that were used.
     pub fn compile(&self, module: &str, part: usize, way: &Way) -> Result<Vec<Fired>, Failure> {
+        self.compile_with(module, part, way, "-print-rules")
+    }
+
+    /// Our compiler runs as a process of its own, so that it may crash or hang.
+    fn compile_with(&self, module: &str, part: usize, way: &Way, options: &str) -> Result<Vec<Fired>, Failure> {
         self.workshop.write(&format!("part{part}.ll"), module)?;
         let (flags, extension) = way.flags(self.machine.recipe, part);
         let words = format!("{flags} part{part}.ll -o part{part}.{extension}");
@@ -220,7 +227,7 @@ impl<'a> Lab<'a> {
             return self.workshop.llvm("llc", &words).working_for(limit).run().map(|_| Vec::new());
         }
         let program = self.machine.compiler.clone().map_or_else(std::env::current_exe, Ok)?;
-        let tool = Tool::new(program, "dagsel").named("dagsel").words(&words).words("-j1 -print-rules");
+        let tool = Tool::new(program, "dagsel").named("dagsel").words(&words).arg("-j1").words(options);
         let tool = way.skipped.iter().fold(tool, |tool, origin| tool.arg(format!("-skip-rule={origin}")));
         let [_, rules] = tool.inside(self.workshop.folder()).working_for(limit).run_for_both()?;
         if extension == "s" {
@@ -239,7 +246,8 @@ impl<'a> Lab<'a> {
     pub fn build(&self, modules: &[String], c: &str, way: &Way) -> Result<Vec<Fired>, Failure> {
         let (mut fired, mut inputs) = (Vec::new(), c.to_owned());
         for (part, module) in modules.iter().enumerate() {
-            fired.extend(self.compile(module, part, way)?);
+            let options = if self.machine.counts_rules { "-print-rules" } else { "" };
+            fired.extend(self.compile_with(module, part, way, options)?);
             inputs += &format!(" part{part}.o");
         }
         let mut linked = self.workshop.link(&inputs, way.model, "program");

@@ -142,6 +142,7 @@ fn machine(options: &Options) -> Result<Machine, Box<dyn Error>> {
         code_space: description.data_layout.split('-').find_map(|item| item.strip_prefix('P')),
         capacity: recipe.capacity.unwrap_or(usize::MAX),
         without,
+        counts_rules: options.coverage,
         compiler: options.compiler.as_ref().map(find).transpose()?,
     })
 }

@@ -35,3 +35,12 @@ define i16 @small(i16 %a) optsize {
   %shifted = ashr i16 %a, 5
   ret i16 %shifted
 }
+
+; An array takes the registers of the integer that has its bytes.
+; CHECK-LABEL: first_of_array:
+; CHECK-NEXT: movw r24, r18
+; CHECK-NEXT: ret
+define i16 @first_of_array([4 x i16] %array) {
+  %first = extractvalue [4 x i16] %array, 0
+  ret i16 %first
+}

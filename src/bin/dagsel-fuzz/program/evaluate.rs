@@ -95,6 +95,14 @@ fn one_lane(operation: &Operation, ty: Type, a: &BigInt, b: &BigInt) -> BigInt {
     wrap((operation.evaluate)(&lane), ty.bits())
 }
 
+/// Whether a product or quotient may have been rounded below the normal numbers.
+fn underflows(operation: &Operation, ty: Type, args: &[Value], result: &Value) -> bool {
+    ty.format().filter(|_| ["fmul", "fdiv", "fma", "fmuladd"].contains(&operation.name)).is_some_and(|format| {
+        let is_zero = |lane: &BigInt| wrap(lane.clone(), format.bits() - 1) == BigInt::ZERO;
+        (0..ty.count()).any(|at| format.is_tiny(&result[at]) && !is_zero(&args[0][at]) && !is_zero(&args[1][at]))
+    })
+}
+
 impl Run<'_> {
     fn call(&mut self, index: usize, args: Vec<Value>) -> Result<Option<Value>, Invalid> {
         let mut function = std::mem::take(&mut self.program.functions[index]);
@@ -163,7 +171,11 @@ impl Run<'_> {
                     *flags &= !lane.broken.get();
                     result
                 };
-                (0..ty.count()).map(evaluate).collect()
+                let result = (0..ty.count()).map(evaluate).collect();
+                if underflows(operation, ty, &args, &result) && !self.program.machine.has("subnormals") {
+                    return Err(Invalid::Other);
+                }
+                result
             }
             Op::Reduce(operation) => {
                 Vec::from_iter(args.swap_remove(0).into_iter().reduce(|a, b| one_lane(operation, ty, &a, &b)))

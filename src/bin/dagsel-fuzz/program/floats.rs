@@ -64,6 +64,12 @@ impl Format {
         with_format!(self, F => F::from_bits(raw(lane)).is_signaling())
     }
 
+    /// Whether it is no further from zero than the least normal number.
+    pub fn is_tiny(self, lane: &BigInt) -> bool {
+        let [.., least_normal] = self.edges();
+        self.widen(lane).abs() <= self.widen(&least_normal)
+    }
+
     pub fn nan(self) -> BigInt {
         with_format!(self, F => F::NAN.to_bits().into())
     }

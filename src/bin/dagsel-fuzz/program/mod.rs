@@ -200,6 +200,7 @@ pub fn can_leave_out(name: &str) -> bool {
         "indirect",
         "threads",
         "long-double",
+        "subnormals",
         "variadic-aggregates",
         "llc-O0",
         "llc-bfloat",
