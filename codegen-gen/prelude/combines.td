@@ -262,7 +262,6 @@ let Condition = BeforeLegalizing in {
                 (reassoc (nsz (node $x, (node $a, $b))))>;
   def fsub_of_same : Combine<(nnan (fsub $x, $x)), (rust [{ Some(dag.constant(dag.ty(x), 0)) }])>;
 }
-def fmul_by_zero : Combine<(nnan (nsz (fmul $_x, fpimm:$c))), (replace $c)>, If<[{ c == 0 }]>;
 def seto_of_numbers : Combine<(nnan (seto $_a, $_b)), (replace 1)>;
 def setuo_of_numbers : Combine<(nnan (setuo $_a, $_b)), (replace 0)>;
 def fmul_by_one : Combine<(fmul $x, fpimm:$c), (replace $x)>, When<IsPowerOfTwo<0>>;

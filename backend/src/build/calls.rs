@@ -40,7 +40,14 @@ fn argument(value: Value, attrs: &ParamAttrs) -> Result<Argument> {
     let marks = pairs.iter().filter(|(flag, _)| attrs.flags.contains(*flag)).fold(0, |all, (_, mark)| all | mark.0);
     let align = attrs.stack_align.or(attrs.align).unwrap_or(Align::ONE);
     let by_value = attrs.flags.contains(ParamFlags::BYVAL).then_some((attrs.byval_size, align));
-    Ok(Argument { value, extension: extension(attrs), marks: Marks(marks), by_value, array_length: 0 })
+    Ok(Argument {
+        value,
+        extension: extension(attrs),
+        marks: Marks(marks),
+        by_value,
+        array_length: 0,
+        is_packed: false,
+    })
 }
 
 impl<'a> Lowering<'a> {
@@ -94,8 +101,9 @@ impl<'a> Lowering<'a> {
     fn in_argument(&self, convention: u8, how: Argument, ty: Type, leaf: usize, is_variadic: bool) -> Argument {
         let marks = if is_variadic { how.marks.union(Marks::OF_VARIADIC) } else { how.marks };
         let is_array = ty.is_aggregate() && matches!(self.types.aggregate(ty), Some(Aggregate::Array { .. }));
-        if !is_array || self.packed_type(convention, ty).is_some() {
-            return Argument { marks, ..how };
+        let is_packed = self.packed_type(convention, ty).is_some();
+        if !is_array || is_packed {
+            return Argument { marks, is_packed, ..how };
         }
         let array_length = if leaf == 0 { self.types.leaf_count(ty) } else { 0 };
         Argument { marks: marks.union(Marks::IN_ARRAY), array_length, ..how }
@@ -156,7 +164,7 @@ impl<'a> Lowering<'a> {
         if function.variadic {
             self.receive_variadic_registers(entry, &assigner);
         }
-        self.argument_bytes = assigner.stack_bytes;
+        self.argument_bytes = assigner.end_of_arguments();
         Ok(())
     }
 

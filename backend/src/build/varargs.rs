@@ -82,7 +82,7 @@ impl Lowering<'_> {
             (starts[list.groups.len()] - skipped, if adjoins { self.pointer_access() } else { access });
         // The members of an array are packed, so the last named argument may end within a slot.
         let slot = self.pointer_access().align.min(self.dag.stack_access().align).bytes();
-        let mut next_on_stack = self.dag.offset(incoming, named.stack_bytes.next_multiple_of(slot));
+        let mut next_on_stack = self.dag.offset(incoming, named.end_of_arguments().next_multiple_of(slot));
         let save_area =
             if bytes == 0 { next_on_stack } else { self.dag.stack_object(kind, bytes.into(), access.align) };
         for (group, saved) in list.groups.iter().enumerate() {

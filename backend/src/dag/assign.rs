@@ -28,17 +28,23 @@ pub struct Assigner {
     table: &'static [Assignment],
     pub used: SmallVec<[PhysReg; 16]>,
     pub stack_bytes: u64,
+    /// How many of those bytes only fill up the last part of a packed value. The next argument may lie in them.
+    padding: u64,
 }
 
 impl Assigner {
     pub fn new(table: &'static [Assignment]) -> Self {
-        Self { table, used: SmallVec::new(), stack_bytes: 0 }
+        Self { table, used: SmallVec::new(), stack_bytes: 0, padding: 0 }
     }
 
     pub fn without_registers(table: &'static [Assignment]) -> Self {
         let registers =
             |entry: &Assignment| if let Place::Registers(list) = entry.place { list.registers } else { &[] };
         Self { used: table.iter().flat_map(registers).copied().collect(), ..Self::new(table) }
+    }
+
+    pub fn end_of_arguments(&self) -> u64 {
+        self.stack_bytes - self.padding
     }
 
     /// How many of `registers`, from the first, are taken.
@@ -76,7 +82,9 @@ impl Assigner {
                         let (size, align) = how.by_value.unwrap_or((part.bytes(), Align::ONE));
                         let follows = entry.marks == Marks::IN_ARRAY && (how.array_length == 0 || !is_first);
                         let alignment = if follows { 1 } else { align.bytes().max(alignment.into()) };
-                        let offset = self.stack_bytes.next_multiple_of(alignment);
+                        let offset = self.end_of_arguments().next_multiple_of(alignment);
+                        let is_end_of_packed = how.is_packed && locations.len() + 1 == count;
+                        self.padding = if is_end_of_packed { (count as u32 * size - ty.bytes()).into() } else { 0 };
                         self.stack_bytes = offset + u64::from(size.max(1)).next_multiple_of(bytes.max(1).into());
                         locations.push(Location::Stack(offset));
                     }

@@ -19,11 +19,13 @@ pub struct Argument {
     pub by_value: Option<(u32, Align)>,
     /// For the first element of an array, how many there are.
     pub array_length: u32,
+    /// Whether it is the integer that has the bytes of an aggregate.
+    pub is_packed: bool,
 }
 
 impl Argument {
     pub fn plain(value: Value) -> Self {
-        Self { value, extension: op::ANYEXT, marks: Marks(0), by_value: None, array_length: 0 }
+        Self { value, extension: op::ANYEXT, marks: Marks(0), by_value: None, array_length: 0, is_packed: false }
     }
 }
 

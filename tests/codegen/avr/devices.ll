@@ -44,3 +44,10 @@ define i16 @first_of_array([4 x i16] %array) {
   %first = extractvalue [4 x i16] %array, 0
   ret i16 %first
 }
+
+; An aggregate of an odd size takes just its bytes on the stack.
+; CHECK-LABEL: after_odd_size:
+; CHECK: ldd r24, Y+24
+define i8 @after_odd_size([19 x i8] %array, i8 %next) {
+  ret i8 %next
+}

@@ -52,7 +52,10 @@ fn walk(table: &Matcher<Build>, position: u32, mut slots: [Slot; 32], seen: &mut
         Test::Inner(slot, ty) => slots[usize::from(slot)].inner = Some(ty),
         Test::Equals(slot, number) => slots[usize::from(slot)].number = Some(table.numbers[usize::from(number)]),
         Test::Same(earlier, slot) => slots[usize::from(slot)].same_as = Some(earlier),
-        Test::HasFlags(slot, flags) => slots[usize::from(slot)].flags = Some(flags),
+        Test::HasFlags(slot, flags) => {
+            let all = &mut slots[usize::from(slot)].flags;
+            *all = Some(all.unwrap_or(Flags::NONE).union(flags));
+        }
         _ => {}
     }
     walk(table, position + 1, slots, seen, shapes);
