@@ -23,6 +23,8 @@ pub fn check(
     judge: &[String],
     limit: Duration,
 ) -> Result<Report, Failure> {
+    let bytes = lab.machine.pointer_bits / 8;
+    lab.workshop.write("platform.info", format!("integer size = {}\npointer size = {bytes}\n", bytes.min(4)))?;
     let words = format!("--seed {} --no-argc --no-packed-struct", seed >> 32);
     let c = Tool::new("csmith", "csmith and libcsmith-dev").words(&words).inside(lab.workshop.folder()).run()?;
     let modules = [lab.translate(&c, &format!("{INCLUDE} -fPIC -O{}", ["0", "1", "2", "2", "3", "s"][index % 6]))?];

@@ -96,8 +96,11 @@ fn check_entry(table: &Matcher<Build>, shape: &Shape, dags: &mut [Dag]) -> Resul
     }
     let mut random = Random::new(shape.outcome as u64);
     let mut applications = 0;
-    for seed in 0..100 * usual {
-        if seed >= usual && applications >= usual / 10 || seed >= 10 * usual && applications >= 3 {
+    for seed in 0..1000 * usual {
+        let is_enough = |(times, least)| seed >= times * usual && applications >= least;
+        // Some entries of a rule suit no machine, so only one that stands alone is given the longest search.
+        let stands_alone = || table.outcomes.iter().filter(|it| it.0 == table.outcomes[shape.outcome].0).count() == 1;
+        if [(1, usual / 10), (10, 3), (100, 1)].into_iter().any(is_enough) || seed == 100 * usual && !stands_alone() {
             break;
         }
         let trial = Trial { table, shape, width: random.one_of(&WIDTHS), seed, is_plain: random.below(3) == 0 };
