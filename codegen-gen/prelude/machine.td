@@ -38,6 +38,13 @@ class Moves<RegisterClass class_, dag copy, dag spill, dag reload> {
   list<dag> Reload = [reload];
 }
 
+// `width` bits of an addend from bit `from`, placed at bit `to` of the bytes that are relocated.
+class AddendField<int from, int to, int width> {
+  int From = from;
+  int To = to;
+  int Width = width;
+}
+
 class Relocation<int elfType, int bytes, string base = "Absolute"> {
   int ElfType = elfType;
   int Bytes = bytes;
@@ -57,6 +64,12 @@ class Relocation<int elfType, int bytes, string base = "Absolute"> {
   int SignedLowBits = 0;
   // A further relocation, right after these bytes, whose symbol is the place of this one.
   Relocation Companion = ?;
+  // The machine measures from so many bytes past the base.
+  int Ahead = 0;
+  // With `AddendsInPlace`: where the addend goes, rounded by `SignedLowBits`. Without fields it is all the bytes.
+  list<AddendField> Addend = [];
+  // An addend in place must fit in so many bits, with its sign.
+  int AddendBits = 64;
 }
 
 // The multiples of 2^shift that fit in `width` bits once divided by it. In a pattern it matches such a constant.
@@ -277,6 +290,8 @@ class Target<string name> {
   ValueType PointerType;
   bit BigEndian = false;
   int ElfMachine;
+  // Whether relocations are `.rel`, with each addend in the bytes that it changes, rather than `.rela`.
+  bit AddendsInPlace = false;
   int UnwindSectionType = 1;
   // Who defines the build attributes.
   string AttributeVendor = "";

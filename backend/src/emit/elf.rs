@@ -11,7 +11,7 @@ use object::write::elf::{Rel, SectionHeader};
 use super::assembler::pad_code;
 use super::contents::{Contents, Datum, Writer};
 use super::elf_file::{ElfFile, ElfGroup, ElfSection, ElfSymbol, Home};
-use super::encoder::in_order;
+use super::encoder::{in_order, place_addend};
 use super::names::Label;
 use super::sections::SectionId;
 use super::symbols::{self, Kind};
@@ -296,7 +296,7 @@ impl<'c, 'a> Layout<'c, 'a> {
             self.section().bytes[pending.offset as usize..][..size].copy_from_slice(&bytes[..size]);
             return Ok(());
         };
-        let mut addend = pending.addend.wrapping_add(from_minus(pending.offset));
+        let mut addend = pending.addend.wrapping_add(from_minus(pending.offset)).wrapping_sub(relocation.ahead.into());
         let r_sym = match anchor.section.filter(|_| anchor.symbol.is_none() && !relocation.needs_symbol) {
             Some(section) if !self.needs_symbols(section, anchor.label) => {
                 addend = addend.wrapping_add_unsigned(anchor.offset);
@@ -305,6 +305,13 @@ impl<'c, 'a> Layout<'c, 'a> {
             }
             _ => self.symbol(pending.anchor),
         };
+        if target.object.addends_in_place {
+            if !matches!(addend >> (relocation.addend_bits - 1), 0 | -1) {
+                let bits = relocation.addend_bits;
+                return Err(Error::new(format!("a relocation has only {bits} bits for the offset {addend}")));
+            }
+            place_addend(relocation, &mut self.section().bytes[pending.offset as usize..], addend, target.big_endian);
+        }
         let r_type = elf::RelocationType(relocation.elf_type);
         self.section().relocations.push(Rel { r_offset: pending.offset, r_sym, r_type, r_addend: addend });
         Ok(())

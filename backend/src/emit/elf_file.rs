@@ -117,6 +117,7 @@ impl<'a> ElfFile<'a> {
         bytes.resize(encoder.file_header_size() as usize, 0);
         let mut out = Output { encoder, bytes, headers: Vec::new(), names: vec![0] };
 
+        let has_addends = !target.object.addends_in_place;
         let first_section = 1 + self.groups.len() as u32;
         let mut symbol_table = first_section + self.sections.len() as u32;
         let mut next_index = || {
@@ -147,12 +148,12 @@ impl<'a> ElfFile<'a> {
         for (sh_info, section) in (first_section..).zip(&self.sections).filter(|entry| !entry.1.relocations.is_empty())
         {
             let mut header =
-                SectionHeader { sh_link: symbol_table, sh_info, ..encoder.relocation_section_header(true) };
+                SectionHeader { sh_link: symbol_table, sh_info, ..encoder.relocation_section_header(has_addends) };
             header.sh_flags.0 |= section.header.sh_flags.0 & elf::SHF_GROUP.0;
-            out.section(&[b".rela", section.name], header, |out| {
+            out.section(&[if has_addends { b".rela" } else { b".rel" }, section.name], header, |out| {
                 for relocation in &section.relocations {
                     let r_sym = symbol_indices[relocation.r_sym as usize];
-                    encoder.relocation(&mut out.bytes, true, &Rel { r_sym, ..*relocation });
+                    encoder.relocation(&mut out.bytes, has_addends, &Rel { r_sym, ..*relocation });
                 }
             });
         }

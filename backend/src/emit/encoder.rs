@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::mir::{Function, Inst, Operand};
-use crate::target::{Field, Opcode, Piece, Target};
+use crate::target::{Field, Opcode, Piece, Relocation, Target};
 
 /// A piece of an instruction that waits for the address of a symbol, a block or a label.
 #[derive(Clone, Copy, Debug)]
@@ -23,10 +23,21 @@ impl Fixup {
     pub fn apply(&self, code: &mut [u8], value: i64, big_endian: bool) {
         let own = self.fields.iter().filter(|field| field.operand == self.index);
         let bits = own.map(|field| place(field, value)).reduce(|a, b| a | b).unwrap_or(value as u64);
-        let piece = &mut code[self.offset as usize..][..self.bytes.into()];
-        for (byte, new) in piece.iter_mut().zip(in_order(bits, self.bytes, big_endian)) {
-            *byte |= new;
-        }
+        set_bits(&mut code[self.offset as usize..], bits, self.bytes, big_endian);
+    }
+}
+
+/// Puts an addend into the bytes at the start of `code`, for a relocation that has it in place.
+pub(super) fn place_addend(relocation: &Relocation, code: &mut [u8], addend: i64, big_endian: bool) {
+    let rounded = addend.wrapping_add((addend << 1) & (1 << relocation.signed_low_bits));
+    let bits = relocation.addend.iter().map(|field| place(field, rounded)).reduce(|a, b| a | b);
+    set_bits(code, bits.unwrap_or(addend as u64), relocation.bytes, big_endian);
+}
+
+#[inline]
+fn set_bits(code: &mut [u8], bits: u64, bytes: u8, big_endian: bool) {
+    for (byte, new) in code[..bytes.into()].iter_mut().zip(in_order(bits, bytes, big_endian)) {
+        *byte |= new;
     }
 }
 

@@ -12,7 +12,7 @@
 //! no pseudo-instructions but `LABEL` and `UNWIND`. The key of a block whose address is taken is its `BlockAddressId`.
 //! Branches are relaxed here, also for assembly.
 //!
-//! Objects are ELF with explicit addends, of the class that the pointer size implies.
+//! Objects are ELF, of the class that the pointer size implies.
 
 mod assembler;
 mod assembly;

@@ -68,6 +68,12 @@ pub struct Relocation {
     pub signed_low_bits: u8,
     /// A further relocation, right after these bytes, whose symbol is the place of this one.
     pub companion: Option<RelocationId>,
+    /// The machine measures from so many bytes past the base.
+    pub ahead: u8,
+    /// Where an addend in place goes. Without fields it is all the bytes.
+    pub addend: &'static [Field],
+    /// An addend in place must fit in so many bits, with its sign.
+    pub addend_bits: u8,
 }
 
 /// What is subtracted from the symbol's address.

@@ -4,6 +4,8 @@ use super::FeatureTest;
 
 #[derive(Debug, Default)]
 pub struct ObjectInfo {
+    /// Whether each addend is in the bytes that its relocation changes.
+    pub addends_in_place: bool,
     /// The bits of the ELF header's flags, each set if the module's features pass.
     pub flags: &'static [(FeatureTest, u32)],
     /// Who defines the build attributes; it names their section.

@@ -21,10 +21,18 @@ impl<'a> Machine<'a> {
         );
         let companion = record.def("Companion").ok().map(|other| number(self.relocations.number(other)));
         let companion = companion.map_or(quote!(None), |other| quote!(Some(RelocationId(#other))));
+        let addend = record.defs("Addend")?.into_iter().map(|field| {
+            let [from, to, width] = ["From", "To", "Width"].map(|name| field.int::<u8>(name).map(number));
+            let (from, to, width) = (from?, to?, width?);
+            Ok(quote!(Field { operand: 0, from: #from, to: #to, width: #width }))
+        });
+        let addend = addend.collect::<Result<Vec<_>>>()?;
+        let (ahead, addend_bits) = (number(record.int::<u8>("Ahead")?), number(record.int::<u8>("AddendBits")?));
         Ok(quote! {
             Relocation {
                 elf_type: #elf_type, bytes: #bytes, base: RelocationBase::#base, prefix: #prefix, suffix: #suffix,
-                #flags, signed_low_bits: #low_bits, companion: #companion,
+                #flags, signed_low_bits: #low_bits, companion: #companion, ahead: #ahead, addend: &[#(#addend),*],
+                addend_bits: #addend_bits,
             }
         })
     }
@@ -54,8 +62,10 @@ impl<'a> Machine<'a> {
         let (vendor, startup) =
             (target.text("AttributeVendor")?, target.list("StartupRoutines", |value| value.as_str())?);
         let refused = target.list("RefusedFeatures", |value| value.as_str())?;
+        let addends_in_place = target.flag("AddendsInPlace")?;
         Ok(quote! {
             ObjectInfo {
+                addends_in_place: #addends_in_place,
                 flags: #flags, vendor: #vendor, attributes: #attributes, directives: #directives,
                 startup: &[#(#startup),*], address_spaces: #spaces, refused_features: &[#(#refused),*],
             }
