@@ -15,6 +15,8 @@ pub struct Description {
     pub default_processor: &'static str,
     pub default_suits_all: bool,
     pub unaligned_access: bool,
+    /// If it is not 0, an access must be aligned to its size or to this.
+    pub strict_alignment: u32,
     pub order: crate::schedule::Order,
     /// By opcode.
     pub latencies: &'static [u8],

@@ -76,7 +76,8 @@ impl<'a> Subtargets<'a> {
 
     /// The features of the module, apart from those of its functions.
     pub fn of_module(&self) -> Features {
-        Features(self.resolve(None, "").0 | self.abi.map_or(0, |abi| abi.feature.0 | abi.needs.0))
+        let model = if self.settings.emit.position_independent { Features::POSITION_INDEPENDENT.0 } else { 0 };
+        Features(self.resolve(None, "").0 | model | self.abi.map_or(0, |abi| abi.feature.0 | abi.needs.0))
     }
 
     /// The features of a function, and whether to optimise it.

@@ -153,6 +153,11 @@ class AssemblerSyntax {
   list<string> Preamble = [];
   // Directives that only allow or forbid instructions.
   list<string> IgnoredDirectives = [];
+  // The words that may follow `.set` alone. With any, the assembler fills delay slots until it meets `noreorder`;
+  // `reorder`, `push` and `pop` work too, and the rest are ignored.
+  list<string> SetOptions = [];
+  // The lines before and after a statement of inline assembly.
+  list<string> AroundStatement = [];
   // A `fn(&mut Parser) -> bool` in hooks.rs. It sees each instruction that fits, and may adjust or refuse it.
   string Check = "";
   // For a second dialect: a `fn(&mut Parser, &str, &str) -> Vec<(String, String)>`, which gives the ways to write a

@@ -64,6 +64,8 @@ class Relocation<int elfType, int bytes, string base = "Absolute"> {
   int SignedLowBits = 0;
   // A further relocation, right after these bytes, whose symbol is the place of this one.
   Relocation Companion = ?;
+  // Whether it must follow the others of its symbol and addend, because it holds the rest of their addend.
+  bit ComesLast = false;
   // The machine measures from so many bytes past the base.
   int Ahead = 0;
   // With `AddendsInPlace`: where the addend goes, rounded by `SignedLowBits`. Without fields it is all the bytes.
@@ -155,6 +157,9 @@ class Instruction {
   bit isReturn = false;
   bit isBranch = false;
   bit isBarrier = false;
+  // The instruction after it runs before control leaves. Slots are filled after expansion, except in the long form of
+  // a branch: that fills its own, but for the last. What can trap must have `hasSideEffects`, or it may run in vain.
+  bit hasDelaySlot = false;
   // The tied input and the operand after it may be exchanged.
   bit isCommutable = false;
   // The cycles until its result can be used.
@@ -241,6 +246,41 @@ class Frame {
   // Where a landing pad finds the exception and its selector.
   list<Register> ExceptionRegisters = [];
   Instruction Jump;
+  // What goes in a delay slot that nothing else can.
+  Instruction SlotFiller = ?;
+}
+
+// At most one: each function that needs a frame gets registers of its own. Conventions name the outer registers, which
+// such a function sees as the inner. The frame pointer is the caller's stack pointer, and nothing is saved. A convention
+// named "invoke" or "returns-twice" says what such a call keeps, if that is less than usual.
+class RegisterWindow {
+  list<Register> Outer;
+  list<Register> Inner;
+  list<Register> Locals;
+  // The frame's `ReturnAddress`, as seen from within.
+  Register ReturnAddress;
+  // Opens the window, and adds `$imm` to the stack pointer.
+  list<dag> Open;
+}
+// What takes the place of a return or a tail call where a window must be closed. The operands are the same.
+class ClosesWindow<Instruction plain, Instruction closing> {
+  Instruction Plain = plain;
+  Instruction Closing = closing;
+}
+
+// A callee-saved register that patterns may name as the base of the global offset table. A function that does so keeps
+// it from the allocator, and sets it. `$high` and `$low` are the symbol with each of the two relocations. The first
+// record whose predicates hold counts.
+class GlobalPointer<Register register, string symbol, list<Relocation> relocations> {
+  Register Kept = register;
+  string Symbol = symbol;
+  list<Relocation> Relocations = relocations;
+  list<Predicate> Predicates = [];
+  // The function's first instructions, and the last of its prologue.
+  list<dag> AtEntry = [];
+  list<dag> InPrologue = [];
+  // If `AtEntry` leaves the value in this register, a function without calls uses it there.
+  Register UntilCall = noreg;
 }
 
 // What `-target-abi` or the module chooses, as a feature that predicates can ask for. It needs the features that it
@@ -250,7 +290,7 @@ class Abi<string name, list<Feature> needs = []> : Feature<"", "", needs> { stri
 // What `-code-model` or the module chooses, likewise. Any but "small" is refused without one of these.
 class CodeModel<string name> : Feature<"code-model=" # name, "">;
 
-// These three look at the features: the first two at those of the whole module, and the last at a function's.
+// These five look at the features: the first four at those of the whole module, and the last at a function's.
 class ElfFlags<int bits_> {
   int Bits = bits_;
   list<Predicate> Predicates = [];
@@ -260,6 +300,17 @@ class BuildAttribute<int tag, string text = "", int number = 0> {
   int Tag = tag;
   string Text = text;
   int Number = number;
+  list<Predicate> Predicates = [];
+}
+class DirectivesAtStart<string lines> {
+  string Lines = lines;
+  list<Predicate> Predicates = [];
+}
+// A section with one entry. In assembly, directives must ask for it.
+class FixedSection<string name, int type, list<int> bytes_> {
+  string Name = name;
+  int Type = type;
+  list<int> Bytes = bytes_;
   list<Predicate> Predicates = [];
 }
 class DirectivesAroundFunction<string before, string after> {
@@ -304,6 +355,11 @@ class Target<string name> {
   list<string> RefusedFeatures = [];
   // Whether loads and stores work, and are fast, at any alignment.
   bit UnalignedAccess = false;
+  // If it is not 0, an access must be aligned to its size, or to this if that is less. Any other is taken apart.
+  int StrictAlignment = 0;
+  // Which addresses are a `got_symbol`, where that is legal: those that are "Preemptible", those of all "Globals" that
+  // other objects can name, or "Everything".
+  string GotScope = "Preemptible";
   Schedule Scheduling = SourceOrder;
 
   string CommentString = "#";

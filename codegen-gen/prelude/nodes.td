@@ -212,6 +212,9 @@ def store      : SDNode<SDTStore, [SDNPMayStore]>;
 def zextload   : SDNode<SDTIntLoad, [SDNPMayLoad, SDNPInnerType]>;
 def sextload   : SDNode<SDTIntLoad, [SDNPMayLoad, SDNPInnerType]>;
 def truncstore : SDNode<SDTIntStore, [SDNPMayStore, SDNPInnerType]>;
+// With `StrictAlignment`: an access at any address, for a machine that has instructions for that.
+def unaligned_load  : SDNode<SDTIntLoad, [SDNPMayLoad]>;
+def unaligned_store : SDNode<SDTIntStore, [SDNPMayStore]>;
 
 // Atomics work on their inner type, which may be the whole type; the bits of a result above it are undefined. A
 // pattern for one must be right for the strongest ordering, unless a guard asks `dag.ordering(root)`. An

@@ -138,11 +138,13 @@ pub fn target(records: &Records, is_commented: bool, errors: &mut Errors) -> Opt
         let architectures = record.list("Architectures", |value| value.as_str())?;
         let (summary, data_layout) = (record.text("Description")?, record.text("DataLayout")?);
         let (processor, unaligned) = (record.def("DefaultProcessor")?.text("Name")?, record.flag("UnalignedAccess")?);
+        let strict = record.int::<u32>("StrictAlignment")?;
         let order = record.def("Scheduling")?.ident("Order")?;
         let suits_all = record.flag("DefaultSuitsAll")?;
         Ok(quote! {
             default_suits_all: #suits_all, summary: #summary, architectures: &[#(#architectures),*],
             data_layout: #data_layout, default_processor: #processor, unaligned_access: #unaligned,
+            strict_alignment: #strict,
             order: Order::#order
         })
     })?;

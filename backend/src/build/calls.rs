@@ -174,7 +174,7 @@ impl<'a> Lowering<'a> {
         let (part, mut parts) = (self.dag.part_type(passing.ty)?.0, Parts::new());
         for location in passing.locations {
             parts.push(match location {
-                Location::Register(register) => self.dag.result(how.value, register, part),
+                Location::Register(register) => self.dag.argument_in(how.value, register, part),
                 Location::Stack(offset) => {
                     let area = self.dag.incoming_area();
                     match how.by_value {
@@ -253,7 +253,12 @@ impl<'a> Lowering<'a> {
             return unsupported("a `musttail` call that needs the caller's frame");
         }
         self.block_info().is_cold |= call.flags.contains(FunctionFlags::COLD);
-        let convention = self.convention(call.convention)?;
+        let special = match unwind {
+            _ if call.flags.contains(FunctionFlags::RETURNS_TWICE) => Some("returns-twice"),
+            pad => pad.map(|_| "invoke"),
+        };
+        let special = special.and_then(|name| self.dag.find_convention(|known| known.names.contains(&name)));
+        let convention = self.convention(call.convention).map(|usual| special.unwrap_or(usual))?;
         let mut results = self.passed_types(convention, ty)?;
         let (callee, mut arguments) = self.callee_and_arguments(call, convention)?;
         let mut memory = None;

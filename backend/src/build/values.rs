@@ -5,6 +5,7 @@ use crate::Result;
 use crate::dag::{Parts, Ty, Value};
 use crate::ir::{self, Constant, Flags, GlobalId, Linkage, Type};
 use crate::mir::Symbol;
+use crate::target::GotScope;
 use smallvec::SmallVec;
 
 impl Lowering<'_> {
@@ -98,6 +99,8 @@ impl Lowering<'_> {
         }
         // An undefined weak symbol is at zero, which may be out of the reach of relative addressing.
         let is_local = symbol.dso_local && symbol.linkage != Linkage::ExternWeak;
+        let scope = self.dag.description.target.object.got_scope;
+        let is_local = if scope == GotScope::Globals { symbol.linkage.is_local() } else { is_local };
         let (address, base) = (
             self.dag.symbol(Symbol::Global(id.as_u32()), is_local),
             match symbol.kind {

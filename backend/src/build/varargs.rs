@@ -63,7 +63,7 @@ impl Lowering<'_> {
         let count = self.dag.convention(self.dag.function.frame.convention).vector_count_register;
         unnamed.extend((forwards && count != PhysReg::NONE).then_some((self.dag.legality.boolean, count)));
         self.forwarded =
-            unnamed.into_iter().map(|(ty, register)| (self.dag.result(entry, register, ty), register)).collect();
+            unnamed.into_iter().map(|(ty, register)| (self.dag.argument_in(entry, register, ty), register)).collect();
         if starts_list {
             self.save_variadic_registers(list, named);
         }

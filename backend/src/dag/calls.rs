@@ -194,6 +194,11 @@ impl Dag {
         self.push(Node::new(op::RESULT, ty, &[producer]).with_inner(register.0.into()))
     }
 
+    /// What the caller has left in one of its registers.
+    pub fn argument_in(&mut self, entry: Value, register: PhysReg, ty: Ty) -> Value {
+        self.result(entry, self.description.target.frame.within(register), ty)
+    }
+
     pub fn stack_access(&self) -> Access {
         Access::aligned(Align::covering(self.description.target.frame.stack_alignment.into()))
     }
@@ -293,6 +298,9 @@ impl Dag {
             let count = group.map_or(0, |group| assigner.taken(self, group.registers));
             in_registers.push((self.constant(self.legality.boolean, count as i64), convention.vector_count_register));
         }
+        if op == op::TAIL_CALL {
+            in_registers.iter_mut().for_each(|(_, it)| *it = self.description.target.frame.within(*it));
+        }
         self.function.frame.has_calls |= op == op::CALL;
         let node = Node::new(op, Ty::VOID, &[site.callee]).with_inner(site.convention.into());
         Ok(self.push_with_list(node, in_registers.into_iter()))
@@ -358,7 +366,9 @@ impl Dag {
                 self.push(Node::new(op::PUSH_RESULT, Ty::VOID, &operands));
             }
         }
-        self.push_with_list(Node::new(op::RET, Ty::VOID, &[]), list.into_iter());
+        let frame = &self.description.target.frame;
+        let list = list.into_iter().map(|(value, register)| (value, frame.within(register)));
+        self.push_with_list(Node::new(op::RET, Ty::VOID, &[]), list);
         Ok(())
     }
 }

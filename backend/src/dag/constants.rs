@@ -4,6 +4,7 @@ use super::{Access, Dag, Lanes, Node, Op, Ty, Value, op};
 use crate::evaluate::{Datum, Number};
 use crate::ir::{Align, sign_extend};
 use crate::mir::{StackKind, Symbol};
+use crate::target::GotScope;
 use foldhash::fast::FixedState;
 use smallvec::{SmallVec, smallvec};
 use std::hash::BuildHasher;
@@ -245,7 +246,8 @@ impl Dag {
                 (4, known.unwrap_or(self.externals.len() - 1) as u32, 0)
             }
         };
-        let is_local = is_local || !self.legality.has(op::GOT_SYMBOL, self.pointer_type());
+        let is_local = is_local && self.description.target.object.got_scope != GotScope::Everything
+            || !self.legality.has(op::GOT_SYMBOL, self.pointer_type());
         self.leaf(if is_local { op::SYMBOL } else { op::GOT_SYMBOL }, self.pointer_type(), kind, [index, 0, block])
     }
 

@@ -1,6 +1,6 @@
 //! Which types and operations a target has, given its features.
 
-use super::{Dag, Key, Kind, Node, Op, Ty, TypeSet, Value};
+use super::{Dag, Key, Kind, Node, Op, Ty, TypeSet, Value, op};
 use crate::description::{Covered, Description};
 use crate::target::{ClassId, Features};
 
@@ -159,6 +159,18 @@ impl Dag {
     pub fn is_legal(&self, node: &Node) -> bool {
         self.has_legal_types(node)
             && (self.info(node.op).structural || self.legality.has_operation(node.op, self.keys(node)))
+            && (self.description.strict_alignment == 0 || self.misaligned_type(node).is_none())
+    }
+
+    /// The type in memory of a load or store that the machine refuses for its alignment.
+    pub fn misaligned_type(&self, node: &Node) -> Option<Ty> {
+        let ty = match node.op {
+            op::LOAD => node.ty,
+            op::STORE => self.ty(node.words[0]),
+            op::ZEXTLOAD | op::SEXTLOAD | op::TRUNCSTORE => Ty::int(node.inner.into()),
+            _ => return None,
+        };
+        (node.align.bytes() < ty.bytes().min(self.description.strict_alignment).into()).then_some(ty)
     }
 
     /// The operation and its keys, for messages.

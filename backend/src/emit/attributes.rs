@@ -19,6 +19,9 @@ fn values(target: &Target, features: Features) -> Vec<(u8, String, u8)> {
 }
 
 pub(super) fn print(out: &mut Vec<u8>, target: &Target, features: Features) {
+    for (_, lines) in target.object.opening.iter().filter(|(test, _)| test.passes(features)) {
+        out.extend_from_slice(lines.as_bytes());
+    }
     for (tag, text, number) in values(target, features) {
         let value = if text.is_empty() { number.to_string() } else { format!("\"{text}\"") };
         writeln!(out, "\t.attribute\t{tag}, {value}").expect("a vector takes any bytes");

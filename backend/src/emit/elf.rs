@@ -69,6 +69,7 @@ pub(super) fn write(contents: &Contents) -> Result<Vec<u8>> {
     for pending in std::mem::take(&mut layout.pending) {
         layout.resolve(&pending)?;
     }
+    layout.pair_relocations();
     let header = SectionHeader { sh_type: elf::SHT_PROGBITS, sh_addralign: 1, ..Default::default() };
     layout.file.sections.push(ElfSection::new(b".note.GNU-stack", header));
     let (target, features) = (contents.emitter.target, contents.features());
@@ -77,6 +78,15 @@ pub(super) fn write(contents: &Contents) -> Result<Vec<u8>> {
         let section =
             ElfSection::new(name.as_bytes(), SectionHeader { sh_type, sh_addralign: 1, ..Default::default() });
         layout.file.sections.push(ElfSection { bytes: attributes::section(target, features), ..section });
+    }
+    for fixed in target.object.sections.iter().filter(|it| it.features.passes(features)) {
+        let (sh_type, sh_entsize) = (elf::SectionType(fixed.kind), fixed.bytes.len() as u64);
+        let header =
+            SectionHeader { sh_type, sh_flags: elf::SHF_ALLOC, sh_addralign: 8, sh_entsize, ..Default::default() };
+        layout
+            .file
+            .sections
+            .push(ElfSection { bytes: fixed.bytes.into(), ..ElfSection::new(fixed.name.as_bytes(), header) });
     }
     layout.file.write(target, attributes::flags(target, features))
 }
@@ -315,6 +325,17 @@ impl<'c, 'a> Layout<'c, 'a> {
         let r_type = elf::RelocationType(relocation.elf_type);
         self.section().relocations.push(Rel { r_offset: pending.offset, r_sym, r_type, r_addend: addend });
         Ok(())
+    }
+
+    fn pair_relocations(&mut self) {
+        let last = self.contents.emitter.target.relocations.iter().filter(|it| it.comes_last);
+        let last: Vec<_> = last.map(|it| it.elf_type).collect();
+        let comes_last = |relocation: &Rel| last.contains(&relocation.r_type.0);
+        for section in self.file.sections.iter_mut().filter(|_| !last.is_empty()) {
+            if section.relocations.iter().any(comes_last) {
+                section.relocations.sort_by_key(|it| (it.r_sym, it.r_addend, comes_last(it)));
+            }
+        }
     }
 
     /// Whether an offset into the section would not tell the linker enough.

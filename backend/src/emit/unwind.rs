@@ -20,6 +20,7 @@ pub(super) fn print(out: &mut Vec<u8>, target: &Target, step: UnwindStep) {
         UnwindStep::FrameAddressOffset(offset) => ("\t.cfi_def_cfa_offset ", offset, None),
         UnwindStep::Saved(register, offset) => ("\t.cfi_offset ", number(register), Some(offset)),
         UnwindStep::Restored(register) => ("\t.cfi_restore ", number(register), None),
+        UnwindStep::Window(old, new) => ("\t.cfi_window_save\n\t.cfi_register ", number(old), Some(number(new))),
     };
     out.extend_from_slice(directive.as_bytes());
     write_number(out, first.into());
@@ -64,7 +65,7 @@ pub(super) fn table(contents: &Contents) -> Result<Table> {
     let mut common =
         CommonInformationEntry::new(encoding, 1, -(target.pointer_bytes as i8), number(frame.return_address));
     common.fde_address_encoding = RELATIVE;
-    common.add_instruction(CallFrameInstruction::Cfa(number(frame.stack_pointer), pushed));
+    common.add_instruction(CallFrameInstruction::Cfa(number(frame.stack_pointer), pushed + frame.stack_bias as i32));
     if pushed > 0 {
         common.add_instruction(CallFrameInstruction::Offset(number(frame.return_address), -pushed));
     }
@@ -98,6 +99,11 @@ pub(super) fn table(contents: &Contents) -> Result<Table> {
                 UnwindStep::FrameAddressOffset(offset) => CallFrameInstruction::CfaOffset(offset),
                 UnwindStep::Saved(register, offset) => CallFrameInstruction::Offset(number(register), offset),
                 UnwindStep::Restored(register) => CallFrameInstruction::Restore(number(register)),
+                UnwindStep::Window(old, new) => {
+                    // The two operations have one code, and `gimli` knows it by the other's name.
+                    entry.add_instruction(offset, CallFrameInstruction::NegateRaState);
+                    CallFrameInstruction::Register(number(old), number(new))
+                }
             };
             entry.add_instruction(offset, instruction);
         }

@@ -40,7 +40,11 @@ impl<'a> Writer<'a> {
                 self.set_frame_pointer(depth, depth);
             }
         }
-        if info.push.is_empty() {
+        if let Some(window) = &info.window {
+            self.write(window.open, &[Operand::Immediate(-plan.first_adjustment)]);
+            self.unwind(UnwindStep::FrameAddress(info.frame_pointer, info.stack_bias as i32));
+            self.unwind(UnwindStep::Window(info.return_address, window.return_address));
+        } else if info.push.is_empty() {
             let depth = plan.pushed_depth + plan.first_adjustment;
             self.add(info.stack_pointer, -plan.first_adjustment);
             self.unwind(UnwindStep::FrameAddressOffset(depth));
@@ -73,6 +77,9 @@ impl<'a> Writer<'a> {
         if self.function.frame.has_base_pointer(target) {
             self.offset(info.base_pointer, info.stack_pointer, 0);
         }
+        if let Some((pointer, true)) = self.function.frame.global_pointer {
+            super::globals::instantiate(target, self.function, pointer, pointer.in_prologue, |it| self.code.push(it));
+        }
         self.finish()
     }
 
@@ -80,6 +87,12 @@ impl<'a> Writer<'a> {
     pub fn epilogue(mut self, exit: Inst) -> Result<Code> {
         let (target, plan) = (self.target, self.plan);
         let info = &target.frame;
+        if let Some(window) = &info.window {
+            let closing = window.exits.iter().find(|(plain, _)| *plain == exit.opcode);
+            let refusal = || Error::at(exit.source, "internal error: this exit has no `ClosesWindow` record");
+            self.code.push(Inst { opcode: closing.ok_or_else(refusal)?.1, ..exit });
+            return self.finish();
+        }
         let inputs: SmallVec<[PhysReg; 8]> =
             self.function.operands_of(exit).iter().filter_map(|it| it.phys()).collect();
         let mut restored = plan.saved().filter(|&register| register != info.return_address);
@@ -146,7 +159,9 @@ impl<'a> Writer<'a> {
         for &Stored { register, class, slot, .. } in self.plan.stored.iter().rev() {
             self.write(self.target.class(class).spill, &[Operand::physical(class, register), Operand::Slot(slot)]);
         }
-        self.plan.stored.iter().for_each(|stored| self.unwind(UnwindStep::Saved(stored.register, -stored.depth)));
+        for (register, depth) in self.plan.stored.iter().flat_map(|stored| stored.described(self.target)) {
+            self.unwind(UnwindStep::Saved(register, -depth));
+        }
     }
 
     fn reload_registers(&mut self) {
@@ -156,7 +171,9 @@ impl<'a> Writer<'a> {
     }
 
     fn forget_stores(&mut self) {
-        self.plan.stored.iter().for_each(|stored| self.unwind(UnwindStep::Restored(stored.register)));
+        for (register, _) in self.plan.stored.iter().flat_map(|stored| stored.described(self.target)) {
+            self.unwind(UnwindStep::Restored(register));
+        }
     }
 
     fn move_stack_pointer(&mut self, bytes: i32, inputs: &[PhysReg]) {

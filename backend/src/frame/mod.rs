@@ -15,10 +15,14 @@
 //! The stack pointer moves only in the prologue, in epilogues and for dynamic allocations.
 
 mod code;
+mod globals;
 mod plan;
 mod shrink;
 mod unwind;
 mod widen;
+mod window;
+
+pub(crate) use globals::reserve_global_pointer;
 
 use crate::mir::{FlagLiveness, Function, Inst, Operand};
 use crate::target::{Properties, Target};
@@ -49,7 +53,16 @@ impl FrameBuilder {
         let mut is_in_range = plan.resolve_all_slots(target, function)?;
         let convention = &target.conventions[usize::from(function.frame.convention)];
         if !plan.is_empty() || !convention.leave.is_empty() {
-            is_in_range &= self.add_prologue_and_epilogues(target, function, optimize && convention.is_plain())?;
+            let may_shrink = optimize && convention.is_plain() && !plan.opens_window;
+            is_in_range &= self.add_prologue_and_epilogues(target, function, may_shrink)?;
+        }
+        if let Some((pointer, _)) = function.frame.global_pointer {
+            function.rewrite_code(&mut self.spare, |function, block, old, new| {
+                if block == 0 {
+                    globals::instantiate(target, function, pointer, pointer.at_entry, |inst| new.push(inst));
+                }
+                new.extend_from_slice(old);
+            });
         }
         if is_in_range { Ok(()) } else { widen::run(target, function, &mut self.flags, &mut self.spare) }
     }

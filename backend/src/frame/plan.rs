@@ -18,6 +18,20 @@ pub struct Stored {
     pub depth: i32,
 }
 
+impl Stored {
+    /// The registers that unwind tables know it as, each with its depth. A tuple may have only its parts' numbers.
+    pub fn described(self, target: &Target) -> impl Iterator<Item = (PhysReg, i32)> + use<> {
+        let (whole, is_reversed) = (target.register(self.register), target.big_endian);
+        let is_unknown = whole.parts.first().is_some_and(|&it| target.register(it).dwarf_number == whole.dwarf_number);
+        let (parts, bytes) = (if is_unknown { whole.parts } else { &[] }, usize::from(target.class(self.class).bytes));
+        let each = parts.iter().enumerate().map(move |(index, &part)| {
+            let position = if is_reversed { parts.len() - 1 - index } else { index };
+            (part, self.depth - (position * bytes / parts.len()) as i32)
+        });
+        each.chain((!is_unknown).then_some((self.register, self.depth)))
+    }
+}
+
 /// A *depth* is a distance below the canonical frame address.
 #[derive(Default)]
 pub struct Plan {
@@ -31,6 +45,7 @@ pub struct Plan {
     /// How far the prologue lowers it from there.
     pub adjustment: i32,
     pub frame_pointer_depth: Option<i32>,
+    pub opens_window: bool,
     /// Whether objects are addressed from the target's copy of the stack pointer.
     pub copies_stack_pointer: bool,
     /// What it is then rounded down to.
@@ -59,7 +74,13 @@ impl Plan {
 
     pub fn compute(&mut self, target: &Target, function: &mut Function) -> Result<()> {
         self.survey(target, function)?;
-        let saves_depth = self.choose_saves(target, function);
+        let saves_depth = if let Some(window) = &target.frame.window {
+            self.opens_window = !super::window::leave_out(target, window, function, &self.mentions);
+            self.frame_pointer_depth = self.opens_window.then_some(0);
+            0
+        } else {
+            self.choose_saves(target, function)
+        };
         self.place_objects(target, function, saves_depth)
     }
 
@@ -100,7 +121,7 @@ impl Plan {
                         has_slot = true;
                     }
                     Operand::Register { phys, .. } if leaves => self.also_saved.retain(|&saved| saved != phys),
-                    Operand::Clobbers(callee) if callee != own && !leaves => {
+                    Operand::Clobbers(callee) if callee != own && !leaves && target.frame.window.is_none() => {
                         let [ours, theirs] = [own, callee].map(|it| target.conventions[usize::from(it)].callee_saved);
                         if function.reserved_registers(target).any(|register| !theirs.contains(&register)) {
                             return Err(Error::at(inst.source, "this call overwrites a register that the frame needs"));
@@ -184,7 +205,7 @@ impl Plan {
         self.realignment = frame.objects.iter().map(|it| it.alignment).max().filter(|_| frame.is_realigned(target));
         let most_alignment = self.realignment.unwrap_or(info.stack_alignment);
         // Where offsets are mostly unsigned, the stack pointer is the better base.
-        let prefers_frame_pointer = frame.has_dynamic_size || !info.push.is_empty();
+        let prefers_frame_pointer = frame.has_dynamic_size || !info.push.is_empty() || self.opens_window;
 
         let is_local = |(slot, (object, mentions)): (u32, (&StackObject, &u32))| {
             (*mentions != 0 && matches!(object.kind, StackKind::Local | StackKind::Spill)).then_some(slot)
@@ -230,7 +251,7 @@ impl Plan {
         let all = total - pushed_depth - in_red_zone;
         let first = match () {
             _ if !info.push.is_empty() => 0,
-            _ if all <= info.save_reach.into() => all,
+            _ if all <= info.save_reach.into() || self.opens_window => all,
             _ => (saves_depth - pushed_depth).next_multiple_of(stack_alignment),
         };
         (self.first_adjustment, self.adjustment) = (first as i32, (all - first) as i32);
@@ -262,7 +283,8 @@ impl Plan {
         for stored in &self.stored {
             self.addresses[stored.slot as usize] = (base, (base_depth - stored.depth).into());
         }
-        for (base, offset) in self.addresses.iter_mut().filter(|(base, _)| *base == info.stack_pointer) {
+        let is_biased = |base: PhysReg| base == info.stack_pointer || info.window.is_some();
+        for (base, offset) in self.addresses.iter_mut().filter(|(base, _)| is_biased(*base)) {
             *offset += i64::from(info.stack_bias);
             *base = if self.copies_stack_pointer { info.stack_pointer_copy } else { *base };
         }
@@ -291,7 +313,8 @@ impl Plan {
         };
         let offset = offset.wrapping_add(within);
         let by_register = Home::Register(target.register(base).dwarf_number, offset);
-        Some(depth.map_or(by_register, |depth| Home::Frame(offset.wrapping_sub(depth.into()))))
+        let bias = i64::from(target.frame.stack_bias);
+        Some(depth.map_or(by_register, |depth| Home::Frame(offset.wrapping_sub(i64::from(depth) + bias))))
     }
 
     fn is_placed(&self, slot: u32) -> bool {

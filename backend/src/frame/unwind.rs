@@ -40,7 +40,7 @@ impl FrameBuilder {
                     Some(_) => UnwindStep::FrameAddress(base, offset),
                     None => UnwindStep::FrameAddressOffset(offset),
                 });
-                plan.stored.iter().map(|stored| (stored.register, stored.depth)).map(&mut change).for_each(&mut add);
+                plan.stored.iter().flat_map(|stored| stored.described(target)).map(&mut change).for_each(&mut add);
             }
             if has_frame != (described != Described::NoFrame) {
                 plan.pushed.iter().copied().map(change).for_each(add);

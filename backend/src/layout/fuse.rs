@@ -9,9 +9,9 @@ use crate::target::{Opcode, PhysReg, Properties, Target};
 const WINDOW: usize = 6;
 /// Marks an instruction that is gone. There are no others of its kind by now.
 const GONE: Opcode = Opcode::IMPLICIT_DEF;
-const MEMORY: Properties = Properties::MAY_LOAD.union(Properties::MAY_STORE);
+pub(super) const MEMORY: Properties = Properties::MAY_LOAD.union(Properties::MAY_STORE);
 const FLAGS: Properties = Properties::READS_FLAGS.union(Properties::WRITES_FLAGS);
-const BARRIERS: Properties =
+pub(super) const BARRIERS: Properties =
     Properties::CALL.union(Properties::BRANCH).union(Properties::RETURN).union(Properties::SIDE_EFFECTS);
 
 pub fn run(target: &Target, function: &mut Function, spare: &mut Vec<Inst>) {
@@ -73,7 +73,7 @@ fn fuse_first(target: &Target, function: &mut Function, code: &mut [Inst]) -> bo
 }
 
 /// Whether two neighbours may change places.
-fn commute(target: &Target, function: &Function, a: Inst, b: Inst, minds_flags: bool) -> bool {
+pub(super) fn commute(target: &Target, function: &Function, a: Inst, b: Inst, minds_flags: bool) -> bool {
     let disturbs = |writer: Inst, other: Inst| {
         let (own, theirs) = (target.instruction(writer.opcode), target.instruction(other.opcode));
         let is_named = |register: PhysReg| {

@@ -9,6 +9,7 @@
 //! A block may be empty, even the last. Its edges say where it may go, but no longer how.
 
 mod branches;
+mod delay;
 mod flags;
 mod fuse;
 mod lower;
@@ -33,7 +34,7 @@ pub enum Phase {
     Frame,
     /// Drops repeated comparisons, fuses, and picks shorter instructions.
     Peephole,
-    /// Orders the blocks, writes the branches, and expands pseudo-instructions.
+    /// Orders the blocks, writes the branches, expands pseudo-instructions, and fills delay slots.
     Order,
 }
 
@@ -86,6 +87,7 @@ impl Layout {
                 let order = self.orderer.run(target, function, optimize);
                 self.writer.run(target, function, order, optimize, &mut self.spare);
                 self.frame.join_unwind_steps(target, function);
+                delay::fill(target, function, optimize, &mut self.spare);
             }
         }
         Ok(())

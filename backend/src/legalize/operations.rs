@@ -1,6 +1,6 @@
 //! Operations that the target lacks: a rule, a library call, a wider type, or one lane at a time.
 
-use super::{Legalizer, NONE, comparisons, conversions, library, soften, wide, widen};
+use super::{Legalizer, NONE, comparisons, conversions, library, memory, soften, wide, widen};
 use crate::dag::{Dag, Node, Value, op};
 use crate::description::GENERIC;
 use crate::{Error, Result};
@@ -12,6 +12,9 @@ pub(super) fn by_rule(dag: &mut Dag, value: Value) -> Option<Value> {
 
 impl Legalizer {
     pub(super) fn lower_operation(&mut self, dag: &mut Dag, value: Value, node: &Node) -> Result<Value> {
+        if let Some(value) = memory::split_misaligned(dag, node) {
+            return Ok(value);
+        }
         if dag.keys(node).iter().any(|ty| ty.is_vector()) {
             return self.lower_vector_operation(dag, value, node);
         }

@@ -122,6 +122,8 @@ pub struct Frame {
     pub calls_returns_twice: bool,
     /// Once it is built: its size without a return address that the call pushed, if that is fixed.
     pub bytes: Option<u32>,
+    /// If the code names a global pointer: that, and whether its callee-saved register is needed.
+    pub global_pointer: Option<(&'static crate::target::GlobalPointer, bool)>,
     /// The function's own calling convention.
     pub convention: u8,
 }
@@ -172,6 +174,8 @@ pub enum UnwindStep {
     FrameAddressOffset(i32),
     Saved(PhysReg, i32),
     Restored(PhysReg),
+    /// A register window was opened, and the first register has become the second.
+    Window(PhysReg, PhysReg),
 }
 
 #[derive(Debug, Default)]
@@ -380,6 +384,7 @@ impl Function {
     pub fn reserved_registers(&self, target: &Target) -> impl Iterator<Item = PhysReg> + use<> {
         let frame_pointer = self.frame.has_frame_pointer(target).then_some(target.frame.frame_pointer);
         let base_pointer = self.frame.has_base_pointer(target).then_some(target.frame.base_pointer);
-        frame_pointer.into_iter().chain(base_pointer)
+        let global_pointer = self.frame.global_pointer.and_then(|(it, is_kept)| is_kept.then_some(it.register));
+        frame_pointer.into_iter().chain(base_pointer).chain(global_pointer)
     }
 }

@@ -391,7 +391,7 @@ impl Checker<'_> {
             places.push((role, value, class, place));
         }
         self.check_sharing(&places)?;
-        if info.has(Properties::RETURN) {
+        if info.has(Properties::RETURN) && self.target.frame.window.is_none() {
             let restored = self.target.conventions[usize::from(self.output.frame.convention)].callee_saved;
             let survives = |phys| !restored.iter().any(|&saved| self.target.overlap(saved, phys));
             require(places.iter().all(|place| place.3.phys().is_some_and(survives)), "the epilogue takes an input")?;

@@ -37,7 +37,8 @@ impl Registers {
         }
         self.reserved = self.union(function.reserved_registers(target));
         let clobbered = self.clobbered(function.frame.convention);
-        self.callee_saved = clobbered.iter().map(|&word| !word).collect();
+        self.callee_saved =
+            clobbered.iter().map(|&word| if target.frame.window.is_some() { 0 } else { !word }).collect();
     }
 
     fn derive(&mut self, target: &'static Target) {

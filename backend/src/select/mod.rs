@@ -87,6 +87,7 @@ impl Selector {
             }
         }
         self.assemble(dag);
+        crate::frame::reserve_global_pointer(dag.description.target, &mut dag.function);
         dag.function.volatile_sources.sort_unstable();
         Ok(())
     }

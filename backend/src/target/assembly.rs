@@ -63,6 +63,8 @@ pub struct AssemblerSyntax {
     pub data_directives: &'static [&'static [&'static str]],
     pub preamble: &'static [&'static str],
     pub ignored_directives: &'static [&'static str],
+    pub set_options: &'static [&'static str],
+    pub around_statement: &'static [&'static str],
     pub check: Option<fn(&mut Parser<'_>) -> bool>,
     pub translate: Option<Translate>,
     pub dialect_directives: &'static [&'static str],
@@ -86,6 +88,8 @@ impl AssemblerSyntax {
         data_directives: &[],
         preamble: &[],
         ignored_directives: &[],
+        set_options: &[],
+        around_statement: &[],
         check: None,
         translate: None,
         dialect_directives: &[],
@@ -158,6 +162,7 @@ impl Target {
 
     /// Whether any view of the register has this name.
     pub fn is_called(&self, register: PhysReg, name: &[u8]) -> bool {
+        let name = name.strip_prefix(self.syntax.register_prefix.as_bytes()).unwrap_or(name);
         let aliases = self.assembly.register_aliases.iter().filter(|alias| alias.1 == register).map(|alias| &alias.0);
         self.register(register).names.iter().chain(aliases).any(|own| name.eq_ignore_ascii_case(own.as_bytes()))
     }

@@ -68,6 +68,8 @@ pub struct Relocation {
     pub signed_low_bits: u8,
     /// A further relocation, right after these bytes, whose symbol is the place of this one.
     pub companion: Option<RelocationId>,
+    /// Whether it must follow the others of its symbol and addend, because it holds the rest of their addend.
+    pub comes_last: bool,
     /// The machine measures from so many bytes past the base.
     pub ahead: u8,
     /// Where an addend in place goes. Without fields it is all the bytes.

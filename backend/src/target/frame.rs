@@ -1,6 +1,6 @@
 //! What a stack frame is made of. Stacks grow down.
 
-use super::{ClassId, Opcode, PhysReg, Template};
+use super::{ClassId, FeatureTest, Opcode, PhysReg, RelocationId, Template};
 
 #[derive(Debug, Default)]
 pub struct FrameInfo {
@@ -44,4 +44,47 @@ pub struct FrameInfo {
     pub exception_registers: &'static [PhysReg],
     /// The unconditional branch; its one operand is the destination.
     pub jump: Opcode,
+    /// What goes in a delay slot that nothing else can.
+    pub slot_filler: Option<Opcode>,
+    pub window: Option<Window>,
+    /// The first whose features pass counts.
+    pub global_pointers: &'static [GlobalPointer],
+}
+
+impl FrameInfo {
+    /// The name that a function has for a register of its caller.
+    #[inline]
+    pub fn within(&self, register: PhysReg) -> PhysReg {
+        let inner = |window: &Window| Some(window.inner[window.outer.iter().position(|&it| it == register)?]);
+        self.window.as_ref().and_then(inner).unwrap_or(register)
+    }
+}
+
+/// The registers that each function with a frame has to itself.
+#[derive(Debug)]
+pub struct Window {
+    /// A caller's outer registers are the inner ones of its callee.
+    pub outer: &'static [PhysReg],
+    pub inner: &'static [PhysReg],
+    pub locals: &'static [PhysReg],
+    /// The frame's return address, as seen from within.
+    pub return_address: PhysReg,
+    /// Hole: what is added to the stack pointer.
+    pub open: Template,
+    /// Each return and tail call, and what does the same and closes the window.
+    pub exits: &'static [(Opcode, Opcode)],
+}
+
+/// A callee-saved register that holds the base of the global offset table in the functions that name it.
+#[derive(Debug)]
+pub struct GlobalPointer {
+    pub features: FeatureTest,
+    pub register: PhysReg,
+    /// Where `at_entry` leaves the value, which is good enough for a function without calls.
+    pub until_call: PhysReg,
+    /// The holes of the templates are this symbol with each relocation.
+    pub symbol: &'static str,
+    pub relocations: [RelocationId; 2],
+    pub at_entry: Template,
+    pub in_prologue: Template,
 }

@@ -60,6 +60,8 @@ impl Properties {
     pub const FLAGS_FROM_RESULT: Self = Self(1 << 11);
     /// With all its register operands the same, it compares that register with zero.
     pub const TESTS_REGISTER: Self = Self(1 << 12);
+    /// The instruction after it runs before control leaves.
+    pub const DELAY_SLOT: Self = Self(1 << 15);
 
     pub const fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)

@@ -13,11 +13,33 @@ pub struct ObjectInfo {
     pub attributes: &'static [BuildAttribute],
     /// The lines of assembly before and after each function whose features pass.
     pub directives: &'static [(FeatureTest, &'static str, &'static str)],
+    /// The lines of assembly that open a module whose features pass.
+    pub opening: &'static [(FeatureTest, &'static str)],
+    pub sections: &'static [FixedSection],
+    pub got_scope: GotScope,
     /// Where no loader does it: the routines that copy data, clear it, and run `.ctors` and `.dtors`.
     pub startup: &'static [&'static str],
     pub address_spaces: &'static [AddressSpace],
     /// Each with its sign.
     pub refused_features: &'static [&'static str],
+}
+
+/// A section with one entry, which each object has whose features pass.
+#[derive(Debug)]
+pub struct FixedSection {
+    pub features: FeatureTest,
+    pub name: &'static str,
+    pub kind: u32,
+    pub bytes: &'static [u8],
+}
+
+/// Which addresses are a `got_symbol`, where that is legal.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub enum GotScope {
+    #[default]
+    Preemptible,
+    Globals,
+    Everything,
 }
 
 /// Neighbours with one tag add their texts together.

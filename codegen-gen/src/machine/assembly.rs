@@ -236,7 +236,9 @@ fn syntax(model: &Model<'_>) -> Result<TokenStream> {
     for field in ["ImmediatePrefix", "OptionalMark", "Separator"] {
         fields.push((field, record.text(field)?.into_token_stream()));
     }
-    for field in ["Suffixes", "Prefixes", "Preamble", "IgnoredDirectives", "DialectDirectives"] {
+    for field in
+        ["Suffixes", "Prefixes", "Preamble", "IgnoredDirectives", "SetOptions", "AroundStatement", "DialectDirectives"]
+    {
         fields.push((field, texts(record, field)?));
     }
     for field in ["Check", "Translate"] {

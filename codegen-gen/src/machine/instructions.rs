@@ -9,7 +9,7 @@ use dagsel_dsl::{DagArg, Record, Records, Span};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
-const PROPERTIES: [(&str, &str); 11] = [
+const PROPERTIES: &[(&str, &str)] = &[
     ("mayLoad", "MAY_LOAD"),
     ("mayStore", "MAY_STORE"),
     ("hasSideEffects", "SIDE_EFFECTS"),
@@ -17,6 +17,7 @@ const PROPERTIES: [(&str, &str); 11] = [
     ("isReturn", "RETURN"),
     ("isBranch", "BRANCH"),
     ("isBarrier", "BARRIER"),
+    ("hasDelaySlot", "DELAY_SLOT"),
     ("isCommutable", "COMMUTABLE"),
     ("readsOnlyZeroAndSign", "READS_ONLY_ZERO_AND_SIGN"),
     ("setsFlagsFromResult", "FLAGS_FROM_RESULT"),
@@ -50,7 +51,7 @@ impl<'a> Instruction<'a> {
 
     pub fn properties(&self) -> Result<TokenStream> {
         let mut names = Vec::new();
-        for (field, name) in PROPERTIES {
+        for &(field, name) in PROPERTIES {
             names.extend(self.record.flag(field)?.then_some(name));
         }
         names.extend(self.reads_flags.then_some("READS_FLAGS"));

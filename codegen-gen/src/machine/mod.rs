@@ -9,6 +9,7 @@ mod object;
 pub mod operands;
 pub mod registers;
 mod templates;
+mod windows;
 
 use crate::errors::{Errors, Result, error, fail};
 use crate::fields::{Fields, Numbered, constant_name, number};
@@ -218,6 +219,10 @@ impl<'a> Machine<'a> {
         let push_class = record.def("PushClass").ok().map(|class| self.registers.class_numbers.number(class));
         let push_class = number(push_class.or(self.registers.class_of(model.types.pointer)).unwrap_or(0));
         fields.push(("ExceptionRegisters", self.registers.list_field(record, "ExceptionRegisters")?));
+        let filler = record.def("SlotFiller").ok().map(|it| self.opcode(it));
+        fields.push(("SlotFiller", filler.map_or(quote!(None), |filler| quote!(Some(#filler)))));
+        fields.push(("Window", self.window(model.records)?));
+        fields.push(("GlobalPointers", self.global_pointers(model.records)?));
         fields.push(("PushClass", quote!(ClassId(#push_class))));
         fields.push(("FramePointerAtTop", record.flag("FramePointerAtTop")?.into_token_stream()));
         fields.push(("Jump", self.instructions.path(self.instructions.numbers.number(record.def("Jump")?))));

@@ -16,7 +16,7 @@ impl<'a> Machine<'a> {
         }
         let (base, prefix, suffix) = (record.ident("Base")?, record.text("AsmPrefix")?, record.text("AsmSuffix")?);
         let (flags, low_bits) = (
-            flags(record, &["ForData", "ForCode", "ForThreadOffset", "NeedsSymbol"])?,
+            flags(record, &["ForData", "ForCode", "ForThreadOffset", "NeedsSymbol", "ComesLast"])?,
             number(record.int::<u8>("SignedLowBits")?),
         );
         let companion = record.def("Companion").ok().map(|other| number(self.relocations.number(other)));
@@ -55,6 +55,21 @@ impl<'a> Machine<'a> {
                 (self.features.test(record)?, record.text("Before")?, record.text("After")?);
             Ok(quote!((#features, #before, #after)))
         })?;
+        let opening = rows("DirectivesAtStart", &|record| {
+            let (features, lines) = (self.features.test(record)?, record.text("Lines")?);
+            Ok(quote!((#features, #lines)))
+        })?;
+        let sections = rows("FixedSection", &|record| {
+            let (features, name, kind) =
+                (self.features.test(record)?, record.text("Name")?, record.int::<u32>("Type")?);
+            let bytes = record.list("Bytes", |byte| u8::try_from(byte.as_int()?).ok().map(number))?;
+            Ok(quote!(FixedSection { features: #features, name: #name, kind: #kind, bytes: &[#(#bytes),*] }))
+        })?;
+        let (scope, scopes) = (target.text("GotScope")?, ["Preemptible", "Globals", "Everything"]);
+        if !scopes.contains(&scope) {
+            return Err(unknown("scope", scope, target.place("GotScope"), scopes));
+        }
+        let scope = target.ident("GotScope")?;
         let spaces = rows("AddressSpace", &|record| {
             let (number, section) = (number(record.int::<u32>("Number")?), record.text("Section")?);
             Ok(quote!(AddressSpace { number: #number, section: #section }))
@@ -67,6 +82,7 @@ impl<'a> Machine<'a> {
             ObjectInfo {
                 addends_in_place: #addends_in_place,
                 flags: #flags, vendor: #vendor, attributes: #attributes, directives: #directives,
+                opening: #opening, sections: #sections, got_scope: GotScope::#scope,
                 startup: &[#(#startup),*], address_spaces: #spaces, refused_features: &[#(#refused),*],
             }
         })

@@ -29,6 +29,7 @@ pub fn description(integers: &[u32], has_vectors: bool, big_endian: bool, lacks:
         default_processor: "",
         default_suits_all: true,
         unaligned_access: has_vectors,
+        strict_alignment: 0,
         order: crate::schedule::Order::Source,
         latencies: &[],
         target: Box::leak(Box::new(Target { pointer_bytes, big_endian, ..target })),

@@ -32,6 +32,17 @@ impl Parser<'_> {
                 self.eat(if position == 0 { "noprefix" } else { "prefix" });
                 Some(Ok(()))
             }
+            ".set" if let Some(&option) = syntax.set_options.iter().find(|it| it.as_bytes() == self.rest()) => {
+                let states = &mut self.state.fills_slots;
+                let last = states.len() - 1;
+                match option {
+                    "push" => states.push(states[last]),
+                    "pop" => states.truncate(last.max(1)),
+                    "reorder" | "noreorder" => states[last] = option == "reorder",
+                    _ => {}
+                }
+                return Ok(true);
+            }
             ".ascii" | ".asciz" | ".string" => self.each(|parser| {
                 let mut text = parser.string()?;
                 text.extend(std::iter::from_fn(|| parser.string()).flatten().chain((name != ".ascii").then_some(0)));

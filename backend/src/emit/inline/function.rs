@@ -115,6 +115,8 @@ impl Emitter<'_> {
                                 let jump =
                                     function.new_inst(self.target.frame.jump, &[Operand::Block(edge.to)], inst.source);
                                 crate::layout::expand(self.target, function, jump, new);
+                                let filler = self.target.frame.slot_filler;
+                                new.extend(filler.map(|filler| function.new_inst(filler, &[], inst.source)));
                             }
                         }
                     }
@@ -168,7 +170,8 @@ impl Emitter<'_> {
         let guess = || GUESSED_BYTES * super::lines::statements(target, &text).len() as u64 + text.len() as u64;
         let size = (parser.state.drafts[0].size - size_before + done.map_or_else(|_| guess(), |()| 0)).min(1 << 30);
         let mut lines = Vec::new();
-        let dialects = if statement.is_second_dialect { target.assembly.syntax.dialect_directives } else { &[] };
+        let syntax = &target.assembly.syntax;
+        let dialects = if statement.is_second_dialect { syntax.dialect_directives } else { syntax.around_statement };
         for line in dialects
             .first()
             .map(|it| it.as_bytes())

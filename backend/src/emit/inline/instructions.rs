@@ -8,7 +8,9 @@ use super::lines::{is_word, split_word, squeezed};
 use super::unit::Expression;
 use crate::emit::encoder::Encoded;
 use crate::mir::{Inst, Operand, Role};
-use crate::target::{AsmPiece, ClassId, Opcode, OperandInfo, PhysReg, Range, RelocationBase, RelocationId, Source};
+use crate::target::{
+    AsmPiece, ClassId, Opcode, OperandInfo, PhysReg, Properties, Range, RelocationBase, RelocationId, Source,
+};
 
 /// An operand whose value is not known yet.
 #[derive(Clone, Copy)]
@@ -314,7 +316,7 @@ impl Parser<'_> {
                 None => found = self.find(&mnemonic, operands),
             }
             self.state.shuns_registers = false;
-            let Some(Match { prefix, code, .. }) = found? else {
+            let Some(Match { prefix, mut code, .. }) = found? else {
                 let (word, operands) = (written.escape_ascii(), operands.escape_ascii());
                 return Err(match self.state.knows_mnemonic {
                     true => format!("`{word}` can't take the operands `{operands}`"),
@@ -324,6 +326,12 @@ impl Parser<'_> {
             };
             if !syntax.dot_follows_instruction {
                 self.define_here();
+            }
+            if let (Some(opcode), Some(&last)) = (self.target.frame.slot_filler, code.last())
+                && self.target.instruction(last.opcode).has(Properties::DELAY_SLOT)
+                && self.state.fills_slots.last() == Some(&true)
+            {
+                code.push(Inst { opcode, operand_count: 0, ..last });
             }
             self.bytes(prefix.to_vec(), 1)?;
             self.state.drafts[self.state.part].size += 8 * code.len() as u64;

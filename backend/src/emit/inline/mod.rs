@@ -72,6 +72,8 @@ pub struct State {
     previous: usize,
     pushed: Vec<(usize, usize)>,
     is_second_dialect: bool,
+    /// Whether the assembler fills delay slots; the last counts, and `.set pop` drops it.
+    fills_slots: Vec<bool>,
     size: u64,
     /// Where the statement is in the IR.
     source: Option<u32>,
@@ -127,6 +129,7 @@ impl Parser<'_> {
     fn run(&mut self, text: &[u8]) -> Result<(), String> {
         self.state.queue = lines::statements(self.target, text);
         self.state.queue.reverse();
+        self.state.fills_slots = vec![!self.target.assembly.syntax.set_options.is_empty()];
         while let Some(statement) = self.state.queue.pop() {
             self.statement(&statement)?;
         }

@@ -105,6 +105,7 @@ const fn relocation(elf_type: u32, bytes: u8, base: RelocationBase, for_data: bo
         for_code: false,
         for_thread_offset: false,
         signed_low_bits: 0,
+        comes_last: false,
         ahead: 0,
         addend: &[],
         addend_bits: 64,

@@ -35,6 +35,7 @@ fn unwind_table(target: &Target, function: &Function) -> Vec<UnwindRow> {
                 UnwindStep::FrameAddressOffset(offset) => row.frame_address.1 = offset,
                 UnwindStep::Saved(register, offset) => drop(row.saved.insert(register, offset)),
                 UnwindStep::Restored(register) => drop(row.saved.remove(&register)),
+                UnwindStep::Window(..) => unreachable!("the machine has no windows"),
             }
         }
         row.clone()
