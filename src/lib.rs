@@ -12,18 +12,27 @@
 //! # Ok::<(), dagsel::Error>(())
 //! ```
 
+// Generated code names the crate as that of another does.
+extern crate self as dagsel;
+
+pub mod command;
 mod targets;
 
+pub use dagsel_backend::description::Description;
+#[doc(hidden)]
+pub use dagsel_backend::description::vocabulary;
 pub use dagsel_backend::emit::Format;
 pub use dagsel_backend::error::{Error, Position, Result};
-pub use dagsel_backend::matcher::{Applied, Rule, RuleKind};
+pub use dagsel_backend::graph::{Graph, GraphBlock, GraphNode};
+pub use dagsel_backend::matcher::{Applied, Finding, Rule, RuleKind};
 pub use dagsel_backend::report::{Phase, Report};
 pub use dagsel_backend::schedule::Order;
-#[doc(hidden)]
-pub use targets::find as description;
 
+use dagsel_backend::emit;
 use dagsel_backend::pipeline::{self, Settings};
-use dagsel_backend::{emit, read};
+
+/// The targets in this build.
+pub static TARGETS: &[&Description] = targets::ALL;
 
 /// How to compile. The default is what the command does with no options.
 #[derive(Clone, Debug)]
@@ -59,6 +68,14 @@ pub struct Options {
     pub record_rules: bool,
     /// The rules and patterns to do without, by their [`Rule::origin`].
     pub skipped_rules: Vec<String>,
+    /// The pattern, rule, instruction or `file.td:line` that [`Report::findings`] is about.
+    pub explain: Option<String>,
+    /// Whether each line of assembly says which pattern made it.
+    pub annotate: bool,
+    /// Whether [`Report::graphs`] is filled in.
+    pub record_graphs: bool,
+    /// Limits the report, but for its times, to this function.
+    pub function: Option<String>,
 }
 
 impl Default for Options {
@@ -82,6 +99,10 @@ impl Default for Options {
             print_after: Vec::new(),
             record_rules: false,
             skipped_rules: Vec::new(),
+            explain: None,
+            annotate: false,
+            record_graphs: false,
+            function: None,
         }
     }
 }
@@ -95,9 +116,11 @@ pub struct Output {
 
 /// Compiles a module of LLVM IR, which is text or bitcode.
 pub fn compile(source: &[u8], options: &Options) -> Result<Output> {
-    let triple = options.triple.as_deref().map(Into::into).or_else(|| read::triple(source));
-    let description =
-        triple.as_deref().map_or_else(|| targets::find(&target_lexicon::HOST.to_string()), targets::find)?;
+    compile_for(targets::choose(TARGETS, source, options)?, source, options)
+}
+
+/// The same for a given target, such as one that your own crate has built. The triple is not looked at.
+pub fn compile_for(description: &'static Description, source: &[u8], options: &Options) -> Result<Output> {
     let &Options { format, position_independent, function_sections, data_sections, .. } = options;
     let settings = Settings {
         optimize: options.optimize,
@@ -114,11 +137,15 @@ pub fn compile(source: &[u8], options: &Options) -> Result<Output> {
         print_after: &options.print_after,
         record_rules: options.record_rules,
         skipped_rules: &options.skipped_rules,
+        explain: options.explain.as_deref(),
+        annotate: options.annotate,
+        record_graphs: options.record_graphs,
+        function: options.function.as_deref(),
     };
     pipeline::compile(description, source, &settings).map(|(bytes, report)| Output { bytes, report })
 }
 
-/// The name and a summary of each target in this build.
-pub fn targets() -> impl Iterator<Item = (&'static str, &'static str)> {
-    targets::ALL.iter().map(|description| (description.target.name, description.summary))
+/// The target in this build that a triple means.
+pub fn description(triple: &str) -> Result<&'static Description> {
+    targets::find(TARGETS, triple)
 }

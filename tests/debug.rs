@@ -103,7 +103,10 @@ fn native() -> Option<Workshop> {
 fn gdb_follows_c() {
     let Some(workshop) = native() else { return };
     translate(&workshop, "locals.c", "-O0 -g -fPIE -S");
-    let record = r#"\{corners = \{\{x = 1, y = 2\}, \{x = 3, y = 4\}\}, name = \w+ "global", low = 5, high = 300, state = off\}"#;
+    let record = concat!(
+        r"\{corners = \{\{x = 1, y = 2\}, \{x = 3, y = 4\}\}, ",
+        r#"name = \w+ "global", low = 5, high = 300, state = off\}"#
+    );
     debug(
         &workshop,
         "locals.c",

@@ -20,6 +20,7 @@ pub mod dag;
 pub mod description;
 pub mod error;
 pub mod evaluate;
+pub mod graph;
 pub mod ir;
 pub mod matcher;
 pub mod mir;

@@ -6,10 +6,11 @@ use crate::dag::Dag;
 use crate::debug::Describer;
 use crate::description::Description;
 use crate::emit::{self, Assembler, Emitter, FunctionCode};
+use crate::graph::Graph;
 use crate::ir::{Body, GlobalId, Module};
 use crate::layout::{self, Layout};
 use crate::legalize::Legalizer;
-use crate::matcher::{Applied, Trace};
+use crate::matcher::{Inquiry, Trace};
 use crate::read::{self, BodyReader};
 use crate::regalloc::Allocator;
 use crate::report::{Phase, Report};
@@ -48,11 +49,18 @@ pub struct Settings<'a> {
     pub record_rules: bool,
     /// The origins of rules that are switched off.
     pub skipped_rules: &'a [String],
+    /// A pattern, rule or instruction to give findings on.
+    pub explain: Option<&'a str>,
+    pub annotate: bool,
+    pub record_graphs: bool,
+    /// The only function that listings, rules, findings and graphs are wanted for.
+    pub function: Option<&'a str>,
 }
 
 pub fn compile(description: &'static Description, source: &[u8], settings: &Settings<'_>) -> Result<(Vec<u8>, Report)> {
     let start = Instant::now();
     check_skipped(description, settings.skipped_rules)?;
+    settings.explain.map(|query| Inquiry::new(description, query)).transpose()?;
     let module = read::module(source, description.data_layout)?;
     compile_module(description, &module, settings, start).map_err(|error| read::place_error(&module, None, error))
 }
@@ -65,6 +73,10 @@ fn compile_module(
 ) -> Result<(Vec<u8>, Report)> {
     let mut report = Report::default();
     check_layout(description, module)?;
+    let is_defined = |name: &&str| module.defined_functions().any(|id| *module[id].name == *name.as_bytes());
+    if let Some(name) = settings.function.filter(|name| !is_defined(name)) {
+        return Err(Error::new(format!("the module defines no function `{}`", name.escape_debug())));
+    }
     let subtargets = Subtargets::new(description, settings, module)?;
     let mut emitter = Emitter::new(description.target, module, settings.emit)?;
     emitter.features = subtargets.of_module();
@@ -114,8 +126,7 @@ fn compile_functions(job: &Job<'_>, report: &mut Report) -> Result<Vec<FunctionC
     let work = |queue: &[GlobalId]| {
         let mut worker = Worker::new(job);
         let ids = std::iter::from_fn(|| queue.get(next.fetch_add(1, Ordering::Relaxed)));
-        let done: Vec<_> = ids.map(|&id| (id, worker.function(id), worker.take_notes())).collect();
-        (done, worker.report)
+        ids.map(|&id| (id, worker.function(id), worker.take_report())).collect::<Vec<_>>()
     };
     let shares: Vec<_> = if threads == 1 {
         vec![work(&queue)]
@@ -125,16 +136,11 @@ fn compile_functions(job: &Job<'_>, report: &mut Report) -> Result<Vec<FunctionC
         let pool = pool.map_err(|error| Error::new(format!("can't start threads: {error}")))?;
         pool.install(|| (0..threads).into_par_iter().map(|_| work(&queue)).collect())
     };
-    let mut all = Vec::with_capacity(queue.len());
-    for (done, times) in shares {
-        report.add_times(&times);
-        all.extend(done);
-    }
+    let mut all: Vec<_> = shares.into_iter().flatten().collect();
     all.sort_by_key(|&(id, ..)| id);
     all.into_iter()
-        .map(|(id, code, (listing, rules))| {
-            report.listing.push_str(&listing);
-            report.rules.extend(rules);
+        .map(|(id, code, own)| {
+            own.into_iter().for_each(|own| report.append(*own));
             code.map_err(|error| read::place_error(job.module, Some(id), error))
         })
         .collect()
@@ -158,17 +164,21 @@ struct Worker<'a> {
     assembler: Assembler,
     clock: Instant,
     report: Report,
-    listing: String,
+    /// Whether the function in hand is one to report on.
+    is_watched: bool,
 }
 
 impl<'a> Worker<'a> {
     fn new(job: &'a Job<'a>) -> Self {
-        let (reader, body, builder, combiner, legalizer, selector, allocator, layout, assembler, report, listing) =
+        let (reader, body, builder, combiner, legalizer, selector, allocator, layout, assembler, report, is_watched) =
             Default::default();
         let (subtargets, mut dag) = (job.subtargets.clone(), Dag::new(job.description));
-        if job.settings.record_rules || !job.settings.skipped_rules.is_empty() {
-            dag.trace = Some(Box::new(Trace::new(job.description, job.settings.skipped_rules)));
+        let Settings { record_rules, skipped_rules, explain, annotate, record_graphs, .. } = *job.settings;
+        if record_rules || !skipped_rules.is_empty() || explain.is_some() || annotate || record_graphs {
+            let trace = dag.trace.insert(Box::new(Trace::new(job.description, skipped_rules)));
+            trace.inquiry = explain.and_then(|query| Inquiry::new(job.description, query).ok());
         }
+        dag.function.is_annotated = annotate;
         let clock = Instant::now();
         Self {
             job,
@@ -187,18 +197,27 @@ impl<'a> Worker<'a> {
             assembler,
             clock,
             report,
-            listing,
+            is_watched,
         }
     }
 
-    /// What was printed and recorded of the last function.
-    fn take_notes(&mut self) -> (String, Vec<Applied>) {
-        let rules = self.dag.trace.as_ref().map(|trace| trace.take()).filter(|_| self.job.settings.record_rules);
-        (std::mem::take(&mut self.listing), rules.unwrap_or_default())
+    /// What was timed, printed and recorded of the last function, if anything can be.
+    fn take_report(&mut self) -> Option<Box<Report>> {
+        let settings = self.job.settings;
+        if let Some(trace) = &self.dag.trace {
+            let (rules, findings) = (trace.take(), trace.inquiry.as_ref().map(Inquiry::take).unwrap_or_default());
+            if self.is_watched {
+                (self.report.rules, self.report.findings) =
+                    (if settings.record_rules { rules } else { Vec::new() }, findings);
+            }
+        }
+        let has_any = settings.time_phases || !settings.print_after.is_empty() || self.dag.trace.is_some();
+        has_any.then(|| Box::new(std::mem::take(&mut self.report)))
     }
 
     fn function(&mut self, id: GlobalId) -> Result<FunctionCode> {
         let &Job { description: &Description { target, .. }, module, emitter, settings, .. } = self.job;
+        self.is_watched = settings.function.is_none_or(|name| *module[id].name == *name.as_bytes());
         self.reader.read(module, id, &mut self.body)?;
         self.finished(Phase::Read, id)?;
 
@@ -220,6 +239,7 @@ impl<'a> Worker<'a> {
             self.finished(Phase::CombineLegal, id)?;
         }
         self.selector.run(&mut self.dag)?;
+        self.dag.function.origins.sort_by_key(|origin| origin.source);
         self.finished(Phase::Select, id)?;
         let order = settings.order.unwrap_or(self.job.description.order);
         if optimize && order != Order::Source {
@@ -252,12 +272,16 @@ impl<'a> Worker<'a> {
             self.report.add_time(phase, self.clock.elapsed());
         }
         let is_dag = (Phase::Build..Phase::Select).contains(&phase);
-        let prints = settings.print_after.contains(&phase) && phase != Phase::Emit;
-        if is_dag && (settings.verify || prints) {
+        let prints = settings.print_after.contains(&phase) && phase != Phase::Emit && self.is_watched;
+        let is_drawn = settings.record_graphs && self.is_watched && (is_dag || phase == Phase::Select);
+        if is_dag && (settings.verify || prints || is_drawn) {
             self.dag.count_uses();
         }
+        if is_drawn {
+            self.report.graphs.push(Graph::of(&self.dag, module[id].display_name().into(), phase));
+        }
         if prints {
-            let (listing, name) = (&mut self.listing, module[id].display_name());
+            let (listing, name) = (&mut self.report.listing, module[id].display_name());
             let _ = writeln!(listing, "; {} after {}", name.escape_debug(), phase.name());
             let _ = match phase {
                 Phase::Read => writeln!(listing, "{}", self.body.display(module, id)),

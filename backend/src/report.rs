@@ -1,6 +1,7 @@
 //! The phases, and what a compilation can say about them.
 
-use crate::matcher::Applied;
+use crate::graph::Graph;
+use crate::matcher::{Applied, Finding};
 use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
@@ -56,6 +57,10 @@ pub struct Report {
     pub listing: String,
     /// Each use of a rule or pattern, if they were asked for.
     pub rules: Vec<Applied>,
+    /// What came of the patterns or rules that were asked about.
+    pub findings: Vec<Finding>,
+    /// The DAG of each function after each of its phases, if they were asked for.
+    pub graphs: Vec<Graph>,
     times: [Duration; Phase::ALL.len()],
 }
 
@@ -69,8 +74,12 @@ impl Report {
         self.times[phase as usize] += time;
     }
 
-    pub(crate) fn add_times(&mut self, other: &Self) {
+    pub(crate) fn append(&mut self, other: Self) {
         Phase::ALL.iter().for_each(|&phase| self.add_time(phase, other.time(phase)));
+        self.listing.push_str(&other.listing);
+        self.rules.extend(other.rules);
+        self.findings.extend(other.findings);
+        self.graphs.extend(other.graphs);
     }
 
     pub fn time_table(&self) -> impl fmt::Display + '_ {

@@ -8,7 +8,7 @@ def TakesSeveralRegisters : Guard<[{ dag.takes_several_registers(dag.key_type(ro
 def sub_of_constant : Combine<(sub $x, imm:$c), (add $x, [{ c.wrapping_neg() }])>;
 def add_of_constants : Combine<(add (add_like $x, imm:$a), imm:$b), (add $x, [{ a.wrapping_add(b) }])>;
 def add_constant_last : Combine<(add (one_use (add $x, imm:$c)), $y), (add (add $x, $y), $c)>,
-                        If<[{ dag.constant_value(y).is_none() && dag.is_as_hot(x, root) }]>;
+    If<[{ dag.constant_value(y).is_none() && dag.is_as_hot(x, root) }]>;
 def shl_constant_last
   : Combine<(shl (one_use (add_like $x, imm:$c)), imm:$n), (add (shl $x, $n), [{ c.wrapping_shl(n as u32) }])>,
     If<[{ (1..=3).contains(&n) && i32::try_from(c << n).is_ok() }]>;
@@ -33,7 +33,7 @@ foreach node = [and, or, smin, smax, umin, umax] in
 // Products and quotients.
 def mul_of_constants : Combine<(mul (one_use (mul $x, imm:$a)), imm:$b), (mul $x, [{ a.wrapping_mul(b) }])>;
 def mul_by_power_of_two : Combine<(mul $x, imm:$c), (shl $x, [{ unsigned(c, bits).trailing_zeros().into() }])>,
-                          If<[{ unsigned(c, bits).is_power_of_two() }]>;
+    If<[{ unsigned(c, bits).is_power_of_two() }]>;
 def mul_by_minus_one : Combine<(mul $x, -1), (sub 0, $x)>;
 def mul_by_shifts : Combine<(mul $x, imm:$c), (rust [{ products::by_constant(dag, x, c) }])>;
 def mulhu_by_power_of_two
@@ -56,11 +56,11 @@ foreach node = [saddo, uaddo, ssubo, smulo, umulo] in
 def umulo_by_two : Combine<(umulo $x, 2), (uaddo $x, $x)>, If<[{ bits > 1 }]>;
 def smulo_by_two : Combine<(smulo $x, 2), (saddo $x, $x)>, If<[{ bits > 2 }]>;
 def uaddo_of_narrow : Combine<(uaddo $a, $b), (replace 0)>,
-                      If<[{ dag.unsigned_width(a).max(dag.unsigned_width(b)) < bits }]>;
+    If<[{ dag.unsigned_width(a).max(dag.unsigned_width(b)) < bits }]>;
 def umulo_of_narrow : Combine<(umulo $a, $b), (replace 0)>,
-                      If<[{ dag.unsigned_width(a) + dag.unsigned_width(b) <= bits }]>;
+    If<[{ dag.unsigned_width(a) + dag.unsigned_width(b) <= bits }]>;
 def smulo_of_narrow : Combine<(smulo $a, $b), (replace 0)>,
-                      If<[{ dag.signed_width(a) + dag.signed_width(b) <= bits }]>;
+    If<[{ dag.signed_width(a) + dag.signed_width(b) <= bits }]>;
 
 // Logic.
 def and_of_constants : Combine<(and (and $x, imm:$a), imm:$b), (and $x, [{ a & b }])>;
@@ -72,19 +72,19 @@ def or_of_own_and : Combine<(or (and $x, $_y), $x), (replace $x)>;
 def or_of_masks : Combine<(or (and $x, imm:$a), (and $x, imm:$b)), (and $x, [{ a | b }])>;
 def and_of_known_zeros : Combine<(and $x, imm:$c), (rust [{ demanded::mask(dag, x, c) }])>;
 def and_of_anyext : Combine<(and (anyext $x), imm:$c), (zext (and $x, [{ c }]))>,
-                    If<[{ unsigned(c, bits) >> dag.ty(x).bits() == 0 }]>;
+    If<[{ unsigned(c, bits) >> dag.ty(x).bits() == 0 }]>;
 def and_of_sext_inreg : Combine<(and (sext_inreg $x):$wide, imm:$c), (and $x, $c)>,
-                        If<[{ unsigned(c, bits) >> dag.inner_type(wide).bits() == 0 }]>;
+    If<[{ unsigned(c, bits) >> dag.inner_type(wide).bits() == 0 }]>;
 def or_of_bytes : Combine<(or $a, $b), (rust [{ bytes::gather(dag, root) }])>,
-                  If<[{ !dag.is_legalized && !dag.is_constant(b) }]>;
+    If<[{ !dag.is_legalized && !dag.is_constant(b) }]>;
 
 // Shifts.
 def AreAmounts : Guard<[{ (0..bits.into()).contains(&a) && (0..bits.into()).contains(&b) }]>;
 foreach node = [shl, srl] in
   def NameOf<node>.Name # "_twice" : Combine<(node (node $x, imm:$a), imm:$b), (node $x, [{ a + b }])>,
-                                     If<[{ a >= 0 && b >= 0 && a.saturating_add(b) < bits.into() }]>;
+      If<[{ a >= 0 && b >= 0 && a.saturating_add(b) < bits.into() }]>;
 def sra_twice : Combine<(sra (sra $x, imm:$a), imm:$b), (sra $x, [{ (a + b).min(i64::from(bits) - 1) }])>,
-                When<AreAmounts>;
+    When<AreAmounts>;
 foreach node = [srl, sra] in
   def "shl_of_exact_" # NameOf<node>.Name
     : Combine<(shl (exact (node $x, imm:$a)), imm:$b), (shl $x, [{ b - a }])>, If<AreAmounts.Test # "&& a <= b">;
@@ -102,9 +102,9 @@ def bswap_twice : Combine<(bswap (bswap $x)), (replace $x)>;
 foreach node = [ctlz, cttz] in {
   defvar ofNonzero = !cast<SDNode>(NameOf<node>.Name # "_zero_undef");
   def NameOf<node>.Name # "_of_nonzero" : Combine<(node $x), (ofNonzero $x)>, IfLegal<[ofNonzero]>,
-                                          If<[{ dag.known_bits(x).ones != 0 }]>;
+      If<[{ dag.known_bits(x).ones != 0 }]>;
   def NameOf<node>.Name # "_from_select" : Combine<(select (seteq $x, 0), imm:$c, (ofNonzero $x)), (node $x)>,
-                                           If<[{ c == bits.into() }]>, IfLegal<[node]>;
+      If<[{ c == bits.into() }]>, IfLegal<[node]>;
 }
 
 // Rotates and funnel shifts.
@@ -112,14 +112,14 @@ def FillTheWidth : Guard<[{ a > 0 && b > 0 && a.checked_add(b) == Some(bits.into
 def IsWidth : Guard<[{ c == bits.into() }]>;
 def IsAmountMask : Guard<[{ bits.is_power_of_two() && c == i64::from(bits - 1) }]>;
 def rotl_from_constants : Combine<(or (shl $x, imm:$a), (srl $x, imm:$b)), (rotl $x, $a)>, When<FillTheWidth>,
-                          IfLegal<[rotl]>;
+    IfLegal<[rotl]>;
 def rotr_from_constants : Combine<(or (shl $x, imm:$a), (srl $x, imm:$b)), (rotr $x, $b)>, When<FillTheWidth>,
-                          IfLegal<[rotr]>;
+    IfLegal<[rotr]>;
 def fshl_from_constants : Combine<(or (one_use (shl $x, imm:$a)), (one_use (srl $y, imm:$b))), (fshl $x, $y, $a)>,
-                          When<FillTheWidth>, IfLegal<[fshl]>;
+    When<FillTheWidth>, IfLegal<[fshl]>;
 multiclass RotateFromShifts<SDNode rotate, SDNode along, SDNode back> {
   def _from_shifts : Combine<(or (along $x, $n), (back $x, (sub imm:$c, $n))), (rotate $x, $n)>, When<IsWidth>,
-                     IfLegal<[rotate]>;
+      IfLegal<[rotate]>;
   def _from_masked_shifts
     : Combine<(or (along $x, (and $n, imm:$c)), (back $x, (and (ineg $n), $c))), (rotate $x, $n)>, When<IsAmountMask>,
       IfLegal<[rotate]>;
@@ -142,11 +142,11 @@ foreach node = [zext, sext] in
   def "anyext_of_" # NameOf<node>.Name : Combine<(anyext (one_use (node $x))), (node $x)>;
 def anyext_of_trunc : Combine<(anyext (trunc $x)), (replace $x)>, If<[{ dag.ty(x) == dag.ty(root) }]>;
 def zext_of_trunc : Combine<(zext (trunc $x):$cut), (replace $x)>,
-                    If<[{ dag.ty(x) == dag.ty(root) && dag.fits_unsigned(x, dag.ty(cut).bits()) }]>;
+    If<[{ dag.ty(x) == dag.ty(root) && dag.fits_unsigned(x, dag.ty(cut).bits()) }]>;
 def sext_of_trunc : Combine<(sext (trunc $x):$cut), (replace $x)>,
-                    If<[{ dag.ty(x) == dag.ty(root) && dag.fits_signed(x, dag.ty(cut).bits()) }]>;
+    If<[{ dag.ty(x) == dag.ty(root) && dag.fits_signed(x, dag.ty(cut).bits()) }]>;
 def sext_inreg_of_extended : Combine<(sext_inreg $x), (replace $x)>,
-                             If<[{ dag.fits_signed(x, dag.inner_type(root).bits()) }]>;
+    If<[{ dag.fits_signed(x, dag.inner_type(root).bits()) }]>;
 def bitconvert_twice : Combine<(bitconvert (bitconvert $x)), (bitconvert $x)>;
 
 // Loads.
@@ -168,9 +168,9 @@ def load_from_earlier : Combine<(load $_p), (rust [{ loads::forward(dag, root) }
 def store_of_trunc : Combine<(store (trunc $x), $p), (rust [{ stores::truncating(dag, root, x) }])>;
 def truncstore_of_trunc : Combine<(truncstore (trunc $x), $p), (rust [{ stores::truncating(dag, root, x) }])>;
 def truncstore_of_mask : Combine<(truncstore (and $x, imm:$c), $p), (truncstore $x, $p)>,
-                         If<[{ unsigned(!c, dag.inner_type(root).bits()) == 0 }]>;
+    If<[{ unsigned(!c, dag.inner_type(root).bits()) == 0 }]>;
 def truncstore_of_sext_inreg : Combine<(truncstore (sext_inreg $x):$wide, $p), (truncstore $x, $p)>,
-                               If<[{ dag.inner_type(root).bits() <= dag.inner_type(wide).bits() }]>;
+    If<[{ dag.inner_type(root).bits() <= dag.inner_type(wide).bits() }]>;
 def store_of_fpimm : Combine<(store fpimm:$c, $p), (rust [{ stores::as_integer(dag, root, c) }])>;
 def bitwise : PatFrags<(ops node:$a, node:$b), [(and $a, $b), (or $a, $b), (xor $a, $b)]>;
 def store_of_one_changed_byte
@@ -220,11 +220,11 @@ def select_twice_if_false : Combine<(select $c, $a, (select $c, $_b, $d)), (sele
 def select_of_one_or_zero : Combine<(select $c, 1, 0), (zext $c)>, When<FitsCondition>;
 def select_of_all_or_none : Combine<(select $c, -1, 0), (sub 0, (zext $c))>, When<FitsCondition>;
 def select_of_bit_or_zero : Combine<(select $c, imm:$a, 0), (shl (zext $c), [{ a.trailing_zeros().into() }])>,
-                            If<AddsCheaply.Test # "&& a > 0 && a.count_ones() == 1">;
+    If<AddsCheaply.Test # "&& a > 0 && a.count_ones() == 1">;
 def select_of_successor : Combine<(select $c, imm:$a, imm:$b), (add (zext $c), $b)>,
-                          If<AddsCheaply.Test # "&& b.checked_add(1) == Some(a)">;
+    If<AddsCheaply.Test # "&& b.checked_add(1) == Some(a)">;
 def select_of_predecessor : Combine<(select (one_use $c), imm:$a, imm:$b), (add (zext (xor $c, 1)), $a)>,
-                            If<AddsCheaply.Test # "&& a.checked_add(1) == Some(b) && dag.is_comparison(c)">;
+    If<AddsCheaply.Test # "&& a.checked_add(1) == Some(b) && dag.is_comparison(c)">;
 def select_as_and : Combine<(select i1:$c, i1:$a, 0), (and $c, $a)>;
 def select_as_or : Combine<(select i1:$c, 1, i1:$b), (or $c, $b)>;
 multiclass Extremes<SDNode less, SDNode least, SDNode most> {
@@ -242,7 +242,7 @@ def select_of_positive_as_abs : Combine<(select (positive $x), $x, (ineg $x)), (
 def abs_of_negation : Combine<(abs (ineg $x)), (abs $x)>;
 def abs_of_positive : Combine<(abs $x), (replace $x)>, If<[{ dag.unsigned_width(x) < bits }]>;
 def sign_of_setlt : Combine<(sext (setlt $x, 0)), (rust [{ Some(dag.by_constant(op::SRA, x, bits - 1)) }])>,
-                    If<[{ !dag.is_legalized && dag.ty(x) == dag.ty(root) }]>;
+    If<[{ !dag.is_legalized && dag.ty(x) == dag.ty(root) }]>;
 
 // Floats. Only `contract`, `arcp`, `nsz`, `nnan` and `reassoc` let a result change.
 class IsPowerOfTwo<int exponent>
@@ -267,9 +267,9 @@ def setuo_of_numbers : Combine<(nnan (setuo $_a, $_b)), (replace 0)>;
 def fmul_by_one : Combine<(fmul $x, fpimm:$c), (replace $x)>, When<IsPowerOfTwo<0>>;
 def fmul_by_two : Combine<(fmul $x, fpimm:$c), (fadd $x, $x)>, When<IsPowerOfTwo<1>>;
 def fdiv_by_constant : Combine<(fdiv $x, $d), (rust [{ products::by_reciprocal(dag, root, x, d) }])>,
-                       When<BeforeLegalizing>;
+    When<BeforeLegalizing>;
 def fpround_of_fpextend : Combine<(fpround (fpextend $x)), (replace $x)>,
-                          If<[{ !dag.is_legalized && dag.ty(x) == dag.ty(root) }]>;
+    If<[{ !dag.is_legalized && dag.ty(x) == dag.ty(root) }]>;
 def product : PatFrag<(ops node:$a, node:$b), (one_use (contract (fmul $a, $b)))>;
 let MustBeLegal = [fma] in {
   def fma_from_fadd : Combine<(contract (fadd (product $a, $b), $c)), (fma $a, $b, $c)>;

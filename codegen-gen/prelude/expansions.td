@@ -10,14 +10,14 @@ def umax_by_select : Expand<(umax $a, $b), (select (setugt $a, $b), $a, $b)>;
 def abs_by_sign : Expand<(abs $x), (sub (xor $x, (sra $x, topBit):$sign), $sign)>;
 
 def urem_by_mask : Expand<(urem $a, $b), (and $a, [{ dag.splat_value(b).unwrap_or(0) - 1 }])>,
-                   If<[{ dag.splat_value(b).is_some_and(|b| b > 0 && b.count_ones() == 1) }]>;
+    If<[{ dag.splat_value(b).is_some_and(|b| b > 0 && b.count_ones() == 1) }]>;
 def srem_by_sdiv : Expand<(srem $a, $b), (sub $a, (mul (sdiv $a, $b), $b))>, IfLegal<[sdiv]>;
 def urem_by_udiv : Expand<(urem $a, $b), (sub $a, (mul (udiv $a, $b), $b))>, IfLegal<[udiv]>;
 // One call of a routine is better than four.
 def mulhu_by_product : Expand<(mulhu $a, $b), (rust [{ arithmetic::double_product(dag, a, b) }])>,
-                       Building<[zext, mul, srl, trunc]>;
+    Building<[zext, mul, srl, trunc]>;
 def mulhu_by_halves : Expand<(mulhu $a, $b), (rust [{ arithmetic::high_product(dag, a, b) }])>,
-                      Building<[mul, add, and, srl]>;
+    Building<[mul, add, and, srl]>;
 def mulhs_by_mulhu
   : Expand<(mulhs $a, $b), (sub (sub (mulhu $a, $b), (and (sra $a, topBit), $b)), (and (sra $b, topBit), $a))>;
 
@@ -50,18 +50,18 @@ def fshr_by_shifts
   : Expand<(fshr $a, $b, $n), (or (srl $b, (urem $n, width):$m), (shl (add $a, $a), (sub topBit, $m)))>;
 
 def ctlz_by_select : Expand<(ctlz $x), (select (seteq $x, 0), width, (ctlz_zero_undef $x))>,
-                     IfLegal<[ctlz_zero_undef]>;
+    IfLegal<[ctlz_zero_undef]>;
 def cttz_by_select : Expand<(cttz $x), (select (seteq $x, 0), width, (cttz_zero_undef $x))>,
-                     IfLegal<[cttz_zero_undef]>;
+    IfLegal<[cttz_zero_undef]>;
 def ctlz_zero_undef_by_ctlz : Expand<(ctlz_zero_undef $x), (ctlz $x)>;
 def cttz_zero_undef_by_cttz : Expand<(cttz_zero_undef $x), (cttz $x)>;
 def cttz_by_ctpop : Expand<(cttz $x), (ctpop (and (xor $x, -1), (add $x, -1)))>;
 def ctlz_by_ctpop : Expand<(ctlz $x), (rust [{ arithmetic::leading_zeros(dag, x) }])>, Building<[or, srl, xor, ctpop]>;
 def ctpop_by_sums : Expand<(ctpop $x), (rust [{ arithmetic::count_ones(dag, x) }])>,
-                    Building<[and, srl, add, sub, mul]>;
+    Building<[and, srl, add, sub, mul]>;
 def bswap_by_shifts : Expand<(bswap $x), (rust [{ arithmetic::swap_bytes(dag, x) }])>, Building<[and, or, shl, srl]>;
 def bitreverse_by_shifts : Expand<(bitreverse $x), (rust [{ arithmetic::reverse_bits(dag, x) }])>,
-                           Building<[bswap, and, or, shl, srl]>;
+    Building<[bswap, and, or, shl, srl]>;
 def sext_inreg_by_shifts
   : Expand<(sext_inreg $x), (sra (shl $x, [{ i64::from(bits - dag.inner_type(root).bits()) }]:$n), $n)>;
 
@@ -70,35 +70,35 @@ def fmuladd_apart : Expand<(fmuladd $a, $b, $c), (fadd (fmul $a, $b), $c)>;
 def fneg_by_xor : Expand<(fneg $x), (rust [{ floats::negate(dag, x) }])>, Building<[bitconvert, xor]>;
 def fabs_by_and : Expand<(fabs $x), (rust [{ floats::absolute(dag, x) }])>, Building<[bitconvert, and]>;
 def fcopysign_by_masks : Expand<(fcopysign $a, $b), (rust [{ floats::copy_sign(dag, a, b) }])>,
-                         Building<[bitconvert, and, or]>;
+    Building<[bitconvert, and, or]>;
 foreach node = [fminimum, fmaximum] in
   def !cast<string>(node) # "_by_select" : Expand<(node $a, $b), (rust [{ floats::extreme(dag, root) }])>,
-                                           Building<[bitconvert, and, or, select, setolt, setoeq, setuo, fadd]>;
+      Building<[bitconvert, and, or, select, setolt, setoeq, setuo, fadd]>;
 def fpextend_of_bf16
   : Expand<(f32 (fpextend bf16:$x)), (bitconvert (shl (i32 (anyext (i16 (bitconvert $x)))), 16))>;
 def fp_to_uint_by_signed : Expand<(fp_to_uint $x), (rust [{ conversions::to_unsigned(dag, root) }])>,
-                           Building<[fp_to_sint, fsub, setolt, select, xor]>;
+    Building<[fp_to_sint, fsub, setolt, select, xor]>;
 def uint_to_fp_by_signed : Expand<(uint_to_fp $x), (rust [{ conversions::from_unsigned(dag, root) }])>,
-                           Building<[sint_to_fp, fadd, setlt, select, srl, and, or]>;
+    Building<[sint_to_fp, fadd, setlt, select, srl, and, or]>;
 foreach node = [fp_to_sint_sat, fp_to_uint_sat] in
   def !cast<string>(node) # "_by_select" : Expand<(node $x), (rust [{ conversions::saturate(dag, root) }])>,
-                                           Building<[fp_to_sint, fp_to_uint, setoge, setogt, setole, setuo, select]>;
+      Building<[fp_to_sint, fp_to_uint, setoge, setogt, setole, setuo, select]>;
 def fpround_to_bf16 : Expand<(bf16 (fpround $x)), (rust [{ conversions::to_bfloat(dag, x) }])>,
-                      Building<[bitconvert, add, and, or, srl, setugt, select, trunc]>;
+    Building<[bitconvert, add, and, or, srl, setugt, select, trunc]>;
 def fma_in_double : Expand<(fma $a, $b, $c), (rust [{ floats::short_fma(dag, root) }])>, If<[{ bits == 16 }]>,
-                    Building<[fpextend, fpround, fmul, fadd, fsub, setone, setolt, select, bitconvert]>;
+    Building<[fpextend, fpround, fmul, fadd, fsub, setone, setolt, select, bitconvert]>;
 foreach node = [fminimumnum, fmaximumnum] in
   def !cast<string>(node) # "_by_select" : Expand<(node $a, $b), (rust [{ floats::extreme_number(dag, root) }])>,
-                                           Building<[setuo, select, fminimum, fmaximum]>;
+      Building<[setuo, select, fminimum, fmaximum]>;
 def HasArithmetic : Guard<[{ dag.legality.has(op::FADD, dag.ty(root)) }]>;
 def fminnum_of_numbers : Expand<(nnan (fminnum $a, $b)), (select (setolt $a, $b), $a, $b)>, When<HasArithmetic>;
 def fmaxnum_of_numbers : Expand<(nnan (fmaxnum $a, $b)), (select (setogt $a, $b), $a, $b)>, When<HasArithmetic>;
 def fminnum_by_select : Expand<(fminnum $a, $b), (select (setuo $a, $a), $b, (select (setolt $b, $a), $b, $a))>,
-                        When<HasArithmetic>;
+    When<HasArithmetic>;
 def fmaxnum_by_select : Expand<(fmaxnum $a, $b), (select (setuo $a, $a), $b, (select (setogt $b, $a), $b, $a))>,
-                        When<HasArithmetic>;
+    When<HasArithmetic>;
 def fround_by_ftrunc
   : Expand<(fround $x), (ftrunc (fadd $x, (fcopysign (rust [{ floats::almost_half(dag, x) }]), $x)))>,
     IfLegal<[ftrunc]>;
 def fcanonicalize_by_select : Expand<(fcanonicalize $x), (rust [{ floats::canonicalize(dag, x) }])>,
-                              Building<[bitconvert, or, setuo, select]>;
+    Building<[bitconvert, or, setuo, select]>;

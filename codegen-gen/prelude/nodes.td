@@ -93,6 +93,7 @@ def call      : SDNode<SDTJump, [SDNPSideEffect]>;
 def tail_call : SDNode<SDTJump, [SDNPSideEffect]>;
 def ret       : SDNode<SDTNone, [SDNPSideEffect]>;
 def trap      : SDNode<SDTNone, [SDNPSideEffect]>;
+def prefetch  : SDNode<SDTJump, [SDNPSideEffect]>;
 def debugtrap : SDNode<SDTNone, [SDNPSideEffect]>;
 // Where a type has these two, results of it are passed on a stack of registers. The address is of a scratch slot.
 def push_result : SDNode<SDTypeProfile<0, 2, [SDTCisPtrTy<1>]>, [SDNPSideEffect]>;
@@ -228,7 +229,7 @@ def atomic_swap     : Atomic<SDTAtomicUpdate>;
 def atomic_load_add : Atomic<SDTAtomicUpdate>;
 // Address, expected value, new value; gives the old value.
 def atomic_cmp_swap : Atomic<SDTypeProfile<1, 3, [SDTCisInt<0>, SDTCisScalar<0>, SDTCisPtrTy<1>, SDTCisSameAs<0, 2>,
-                                                   SDTCisSameAs<0, 3>]>>;
+                                                  SDTCisSameAs<0, 3>]>>;
 // The same for two registers. The second address is of the expected and the new value; the old replaces the first.
 def atomic_cmp_swap_pair : SDNode<SDTypeProfile<0, 2, [SDTCisPtrTy<0>, SDTCisPtrTy<1>], [0]>,
                                   [SDNPMayLoad, SDNPMayStore, SDNPSideEffect]>;

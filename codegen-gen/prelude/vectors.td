@@ -11,9 +11,9 @@ def splat        : SDNode<SDTVector<1, [SDTCisEltOfVec<1, 0>]>>;
 // Only the first lane is defined.
 def scalar_to_vector : SDNode<SDTVector<1, [SDTCisEltOfVec<1, 0>]>>;
 let ConstantOperands = [1] in
-def extractelt : SDNode<SDTypeProfile<1, 2, [SDTCisVec<1>, SDTCisEltOfVec<0, 1>, SDTCisPtrTy<2>], [1]>>;
+  def extractelt : SDNode<SDTypeProfile<1, 2, [SDTCisVec<1>, SDTCisEltOfVec<0, 1>, SDTCisPtrTy<2>], [1]>>;
 let ConstantOperands = [2] in
-def insertelt : SDNode<SDTVector<3, [SDTCisSameAs<0, 1>, SDTCisEltOfVec<2, 0>, SDTCisPtrTy<3>]>>;
+  def insertelt : SDNode<SDTVector<3, [SDTCisSameAs<0, 1>, SDTCisEltOfVec<2, 0>, SDTCisPtrTy<3>]>>;
 
 // Any lanes of two vectors, which `dag.shuffle_lanes(root)` lists. It takes no patterns: it becomes the nodes below, or
 // what a target's `Expand` rules make of it. Those see one type throughout, with lanes as wide as they can be.
@@ -23,10 +23,10 @@ def shuffle   : SDNode<SDTVector<3, [SDTCisSameAs<0, 1>, SDTCisSameAs<0, 2>, SDT
 foreach name = ["interleave_low", "interleave_high", "even_lanes", "odd_lanes"] in
   def name : SDNode<SDTVecBinOp>;
 let ConstantOperands = [1] in
-def splat_lane : SDNode<SDTVector<2, [SDTCisSameAs<0, 1>, SDTCisPtrTy<2>]>>;
+  def splat_lane : SDNode<SDTVector<2, [SDTCisSameAs<0, 1>, SDTCisPtrTy<2>]>>;
 // The lanes of the first vector from the given one on, and then those of the second.
 let ConstantOperands = [2] in
-def slide : SDNode<SDTVector<3, [SDTCisSameAs<0, 1>, SDTCisSameAs<0, 2>, SDTCisPtrTy<3>]>>;
+  def slide : SDNode<SDTVector<3, [SDTCisSameAs<0, 1>, SDTCisSameAs<0, 2>, SDTCisPtrTy<3>]>>;
 // The bytes of the first vector that those of the second name; zero for -1.
 def lookup_bytes : SDNode<SDTVecBinOp>;
 // Between vectors of two sizes. The wider one is the key.
@@ -57,8 +57,8 @@ foreach name = ["zext_low", "sext_low", "fpextend_low", "fpround_low", "sint_to_
 
 // All lanes shifted by one constant.
 let ConstantOperands = [1] in
-foreach name = ["shl_lanes", "srl_lanes", "sra_lanes"] in
-  def name : SDNode<SDTVector<2, [SDTCisInt<0>, SDTCisSameAs<0, 1>, SDTCisPtrTy<2>]>>;
+  foreach name = ["shl_lanes", "srl_lanes", "sra_lanes"] in
+    def name : SDNode<SDTVector<2, [SDTCisInt<0>, SDTCisSameAs<0, 1>, SDTCisPtrTy<2>]>>;
 
 def IsByOneConstant : Guard<[{ dag.ty(root).is_vector() && dag.splat_value(n).is_some() }]>;
 defvar amountOfAll = [{ dag.splat_value(n).unwrap_or(0) & i64::from(bits - 1) }];
@@ -68,7 +68,7 @@ def shl_of_splat : ShiftOfSplat<shl, shl_lanes>;
 def srl_of_splat : ShiftOfSplat<srl, srl_lanes>;
 def sra_of_splat : ShiftOfSplat<sra, sra_lanes>;
 def sra_to_sign : Expand<(sra $v, wide_imm:$n), (mask_gt 0, $v)>,
-                  If<[{ dag.splat_value(n) == Some(i64::from(bits - 1)) }]>, IfLegal<[mask_gt]>;
+    If<[{ dag.splat_value(n) == Some(i64::from(bits - 1)) }]>, IfLegal<[mask_gt]>;
 defvar movedSign = [{ 1 << ((i64::from(bits - 1).wrapping_sub(dag.splat_value(n).unwrap_or(0))) & 63) }];
 def sra_by_srl : Expand<(sra $v, wide_imm:$n), (sub (xor (srl $v, $n), movedSign:$sign), $sign)>, When<IsByOneConstant>;
 foreach node = [shl, srl] in
@@ -98,4 +98,4 @@ def mask_uge_by_ugt : Expand<(mask_uge $a, $b), (xor (mask_ugt $b, $a), -1)>;
 def mask_ugt_by_gt : Expand<(mask_ugt $a, $b), (mask_gt (xor $a, signOfLane), (xor $b, signOfLane))>;
 def mask_ordered_by_oeq : Expand<(mask_ordered $a, $b), (and (mask_oeq $a, $a), (mask_oeq $b, $b))>;
 def blend_by_logic : Expand<(blend $mask, $a, $b), (rust [{ vectors::blend(dag, mask, a, b) }])>,
-                     Building<[bitconvert, and, or, xor]>;
+    Building<[bitconvert, and, or, xor]>;

@@ -140,15 +140,12 @@ impl Errors {
         None
     }
 
-    pub fn render(self, records: &Records) -> String {
-        let rendered = self.list.into_iter().map(|(diagnostic, repeats)| {
-            records.sources().render(&match repeats {
-                0 => diagnostic,
-                1 => diagnostic.note("one more record has this mistake"),
-                _ => diagnostic.note(format!("{repeats} more records have this mistake")),
-            })
-        });
-        rendered.collect::<Vec<_>>().join("\n\n")
+    pub fn into_diagnostics(self) -> impl Iterator<Item = Diagnostic> {
+        self.list.into_iter().map(|(diagnostic, repeats)| match repeats {
+            0 => diagnostic,
+            1 => diagnostic.note("one more record has this mistake"),
+            _ => diagnostic.note(format!("{repeats} more records have this mistake")),
+        })
     }
 }
 

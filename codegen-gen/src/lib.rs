@@ -4,6 +4,8 @@
 //! records -> model (types, nodes, machine) -> patterns (tree, types, tests) -> checks -> matcher tables -> Rust
 //! ```
 
+mod analysis;
+mod build;
 mod checks;
 mod errors;
 mod fields;
@@ -11,10 +13,14 @@ mod machine;
 mod model;
 mod output;
 mod pattern;
+mod reference;
 mod refresh;
 mod snippet;
 mod table;
 
+pub use analysis::{Analysis, analyse, report};
+pub use build::build_targets;
+pub use reference::reference;
 pub use refresh::{Refreshed, refresh_target, write_if_changed};
 
 use dagsel_dsl::{Loader, Records};
@@ -26,7 +32,8 @@ macro_rules! prelude_files {
     ($($name:literal),*) => { [$((concat!("dagsel/", $name), include_str!(concat!("../prelude/", $name)))),*] };
 }
 
-const PRELUDE: &[(&str, &str)] = &prelude_files!(
+/// The name and the text of each file that `include` finds without a folder.
+pub const PRELUDE: &[(&str, &str)] = &prelude_files!(
     "prelude.td",
     "types.td",
     "nodes.td",
@@ -86,7 +93,7 @@ pub fn generate_generic() -> Result<[String; 2], Error> {
 }
 
 fn target(loaded: &Loaded, is_commented: bool) -> Result<File, Error> {
-    generate(loaded, |records, errors| output::target(records, is_commented, errors))
+    generate(loaded, |records, errors| output::target(records, is_commented, None, errors))
 }
 
 fn generate<T>(loaded: &Loaded, build: impl FnOnce(&Records, &mut Errors) -> Option<T>) -> Result<T, Error> {
@@ -96,7 +103,7 @@ fn generate<T>(loaded: &Loaded, build: impl FnOnce(&Records, &mut Errors) -> Opt
     if let Some(records) = loaded.as_ref().map_or_else(dagsel_dsl::Errors::records, Some) {
         match build(records, &mut errors) {
             Some(built) if errors.is_empty() && loaded.is_ok() => return Ok(built),
-            _ => reports.extend((!errors.is_empty()).then(|| errors.render(records))),
+            _ => reports.extend(errors.into_diagnostics().map(|diagnostic| records.sources().render(&diagnostic))),
         }
     }
     Err(Error(reports.join("\n\n")))

@@ -1,5 +1,6 @@
 //! Puts the generated files together.
 
+use crate::analysis::Analysis;
 use crate::checks;
 use crate::errors::{Errors, Result, fail};
 use crate::fields::Fields;
@@ -108,7 +109,12 @@ pub fn generic(records: &Records, errors: &mut Errors) -> Option<[File; 2]> {
     Some([File { tables: quote!(#types #ops), functions: String::new() }, File { tables, functions: snippets.text }])
 }
 
-pub fn target(records: &Records, is_commented: bool, errors: &mut Errors) -> Option<File> {
+pub fn target(
+    records: &Records,
+    is_commented: bool,
+    analysis: Option<&mut Analysis>,
+    errors: &mut Errors,
+) -> Option<File> {
     let model = Model { is_commented, ..Model::read(records, errors)? };
     let machine = Machine::read(&model, errors)?;
     let mut snippets = Snippets::new(records);
@@ -121,6 +127,18 @@ pub fn target(records: &Records, is_commented: bool, errors: &mut Errors) -> Opt
     checks::beaten_patterns(&machine, &patterns, errors);
     expansions.extend(rule_entries(&model, None, "Expand", &mut Snippets::new(records), errors));
     checks::coverage(&model, &machine, &patterns, &expansions, errors);
+    if let Some(analysis) = analysis {
+        let combines =
+            rule_entries(&model, Some(&machine), "Combine", &mut Snippets::new(records), &mut Errors::default());
+        let typing = |Entry { summary, .. }: &Entry<'_>| {
+            (summary.written.source.span, summary.written.record.span(), summary.typed.clone())
+        };
+        analysis.typings.extend(patterns.iter().chain(&expansions).chain(&combines).map(typing));
+        if let Some(features) = &analysis.features {
+            let report = checks::report(&model, &machine, &patterns, &expansions, features);
+            analysis.report = report.map_err(|error| errors.push(*error)).unwrap_or_default();
+        }
+    }
     let unsupported = errors.each(records.derived_from("Unsupported"), |record| {
         let ops = record.defs("Nodes")?.into_iter().map(|node| model.nodes.path(model.nodes.numbers.number(node)));
         let (types, reason) = (model.types.field(record, "Types")?, record.text("Reason")?);

@@ -285,10 +285,17 @@ pub fn matcher<'a>(model: &Model<'a>, entries: &[Entry<'a>]) -> TokenStream {
         let comment = model.comment(|| format!("{index}, of priority {priority}: {}", summary.written));
         quote!(#comment Outcome(#origin, &[#(#program),*]))
     });
+    let (mut texts, mut last) = (String::new(), None);
+    for Entry { summary: Summary { written, .. }, .. } in entries {
+        if last.replace((written.record, written.source.span)) != Some((written.record, written.source.span)) {
+            texts += &written.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
+        }
+        texts.push('\n');
+    }
     quote! {
         Matcher {
             steps: &[#(#steps),*], cases: &[#(#cases),*], numbers: #numbers, type_sets: #type_sets,
-            features: #features, guards: #guards, complex: #complex, outcomes: &[#(#outcomes),*],
+            features: #features, guards: #guards, complex: #complex, outcomes: &[#(#outcomes),*], texts: #texts,
         }
     }
 }

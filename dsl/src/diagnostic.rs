@@ -96,6 +96,16 @@ impl Diagnostic {
         self.labels.iter().find(|label| label.is_primary).map_or_else(Span::default, |label| label.span)
     }
 
+    /// Each place that it marks, with its label.
+    pub fn labels(&self) -> impl Iterator<Item = (Span, &str)> {
+        self.labels.iter().map(|label| (label.span, &*label.text))
+    }
+
+    /// The facts, and then the mends.
+    pub fn remarks(&self) -> impl Iterator<Item = &str> {
+        self.notes.iter().chain(&self.helps).map(String::as_str)
+    }
+
     /// Whether a label has exactly this span.
     pub fn marks(&self, span: Span) -> bool {
         self.labels.iter().any(|label| label.span == span)

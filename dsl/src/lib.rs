@@ -27,6 +27,7 @@
 
 mod diagnostic;
 mod eval;
+mod format;
 pub mod limits;
 mod loader;
 mod model;
@@ -34,10 +35,16 @@ mod output;
 mod records;
 mod source;
 mod syntax;
+mod tokens;
 mod value;
 
 pub use diagnostic::{Diagnostic, Errors, Severity, closest};
+pub use format::format;
 pub use loader::Loader;
 pub use records::{BitLet, Record, Records};
 pub use source::{Location, SourceMap, Span};
+pub use tokens::{Token, TokenKind, tokens};
 pub use value::{Bit, Dag, DagArg, Value};
+
+/// The names of the bang operators, without the `!`.
+pub const OPERATORS: &[&str] = model::Op::NAMES;

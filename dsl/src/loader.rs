@@ -12,6 +12,7 @@ use crate::{Diagnostic, Errors, Records, Severity, SourceMap};
 pub struct Loader {
     pub(crate) include_dirs: Vec<PathBuf>,
     pub(crate) macros: Vec<String>,
+    pub(crate) unsaved: Vec<(PathBuf, String)>,
     pub(crate) builtins: Vec<(String, &'static str)>,
 }
 
@@ -36,6 +37,12 @@ impl Loader {
     /// Adds a file that `include "name"` finds before any on disk.
     pub fn builtin(mut self, name: &str, text: &'static str) -> Loader {
         self.builtins.push((name.to_owned(), text));
+        self
+    }
+
+    /// Takes `text` for the contents of a file, as an editor has them. `path` must be canonical, if the file exists.
+    pub fn unsaved(mut self, path: impl Into<PathBuf>, text: impl Into<String>) -> Loader {
+        self.unsaved.push((path.into(), text.into()));
         self
     }
 

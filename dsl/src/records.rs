@@ -103,6 +103,11 @@ impl<'a> Record<'a> {
         self.data().role == Role::AnonymousDef
     }
 
+    /// All the records that it is one of.
+    pub fn records(&self) -> &'a Records {
+        self.records
+    }
+
     /// Whether no error has left it without a field or a value. Only [`Errors::records`](crate::Errors::records)
     /// has defs that are not sound.
     pub fn is_sound(self) -> bool {

@@ -106,6 +106,17 @@ impl SourceMap {
         self.locate(span).map_or("", |(file, bytes)| &file.text[bytes])
     }
 
+    /// The name and the text of each file, the built-in ones too.
+    pub fn texts(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.files.iter().map(|file| (&*file.name, file.text.as_str()))
+    }
+
+    /// The name and the text of the file in which `span` starts, and the bytes that it covers there.
+    pub fn place(&self, span: Span) -> Option<(&str, &str, Range<usize>)> {
+        let (file, bytes) = self.locate(span).filter(|_| !span.is_nowhere())?;
+        Some((&file.name, &file.text, bytes))
+    }
+
     pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
         self.files.iter().filter_map(|file| file.path.as_deref())
     }

@@ -57,8 +57,8 @@ def AArch64 : Target<"aarch64"> {
   let UnalignedAccess = true;
   let RefusedFeatures = ["+strict-align", "+harden-sls-retbr", "+harden-sls-blr", "+tagged-globals", "+tpidr-el1",
                          "+tpidr-el2", "+tpidr-el3", "+tpidrro-el0"]
-                        # !foreach(n, !listremove(!range(1, 29), [18]), "+reserve-x" # n)
-                        # !foreach(n, !range(8, 19), "+call-saved-x" # n);
+      # !foreach(n, !listremove(!range(1, 29), [18]), "+reserve-x" # n)
+      # !foreach(n, !range(8, 19), "+call-saved-x" # n);
   let CommentString = "//";
   let Nops = [[], [], [], [0x1F, 0x20, 0x03, 0xD5]];
   let FunctionAlignment = 4;

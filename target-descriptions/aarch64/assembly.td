@@ -71,7 +71,7 @@ foreach w = widths in {
   // Logic and moves.
   foreach inverts = [false, true] in
     def : Shifted<w, (outs RC:$rd), !if(inverts, "bics", "ands") # "\t$rd, ", 0b1101010, inverts, w.LogicalShift>,
-          AssemblerOnly;
+        AssemblerOnly;
   def ANDS # L # "i" : Inst<(outs RC:$rd), (ins RC:$a, Signed<w.Bits>:$imm), "ands\t$rd, $a, $imm">, AssemblerOnly {
     let Encoding = [(logical w.Bits, 3, $imm, $a, $rd)];
   }
@@ -143,14 +143,15 @@ foreach n = !range(loadedClasses) in {
       if !not(!and(!eq(n, 1), !eq(mode, !if(isLoad, 1, 3)))) then
         def : Pair<isLoad, !cond(!eq(n, 4): 4, !and(n, 1): 3, true: 2), RC, mode>, AssemblerOnly;
 }
-def PRFM : Asm<(ins Unsigned<5>:$rd, GPR64sp:$a, Unsigned<12, 3>:$offset), "prfm\t$rd, [$a, $offset]"> {
-  bits<15> offset;
-  bits<32> Inst = { 0b1111100110, offset{14-3}, a, rd };
-}
+let hasSideEffects = true in
+  def PRFM : Asm<(ins Unsigned<5>:$rd, GPR64sp:$a, Unsigned<12, 3>:$offset), "prfm\t$rd, [$a, $offset]"> {
+    bits<15> offset;
+    bits<32> Inst = { 0b1111100110, offset{14-3}, a, rd };
+  }
 foreach kind = 0...2 in
   foreach level = 0...5 in
     def : NamedNumber<["prfm"], "p" # !substr("ldlist", !mul(kind, 2), 2) # "l" # !add(!srl(level, 1), 1)
-                                # !if(!and(level, 1), "strm", "keep"), !add(!mul(kind, 8), level)>;
+                      # !if(!and(level, 1), "strm", "keep"), !add(!mul(kind, 8), level)>;
 
 // Exclusive and atomic accesses. Bit 1 of an `order` is acquire, and bit 0 release.
 class Atomic3<dag operands, string mnemonic, int size, string text>
@@ -282,3 +283,4 @@ foreach it = [Valued<"zva", 0x3741>, Valued<"cvac", 0x37A1>, Valued<"cvau", 0x37
               Valued<"civac", 0x37E1>] in
   def : NamedNumber<["dc"], it.Name, it.Value>;
 def : NamedNumber<["ic"], "ivau", 0x3751>;
+def : Pat<(prefetch $p), (PRFM 0, $p, 0)>;

@@ -41,7 +41,7 @@ foreach size = 0...3 in {
     }
     def CAS # bits_ : Pseudo<(outs RC:$rd), (ins GPR64sp:$p, RC:$expected, RC:$new),
                              start # [compare, (BNE label:$done), (store_ X17, $new, $p), again, (LABEL label:$done)]>,
-                      WritesFlags {
+        WritesFlags {
       let Pattern = [(set RC:$rd, (!cast<Narrow>("atomic_cmp_swap" # inner) $p, $expected, $new))];
     }
   }
@@ -60,10 +60,11 @@ let hasSideEffects = true in {
   }
   // The two halves were read as one only if a store succeeds, so the old value is written back if it differs.
   def CAS128 : Pseudo<(outs), (ins X0:$p, X1:$values),
-    [(LDPX X9, X10, $values, 0), (LDPX X11, X12, $values, 16), (LABEL label:$retry), (LDAXP X13, X14, $p),
-     (CMPXs X13, X9, 0), (BNE label:$differs), (CMPXs X14, X10, 0), (BNE label:$differs), (STLXP X17, X11, X12, $p),
-     (B label:$stored), (LABEL label:$differs), (STLXP X17, X13, X14, $p), (LABEL label:$stored),
-     (CBNZW X17, label:$retry), (STPX X13, X14, $values, 0)]> {
+                  [(LDPX X9, X10, $values, 0), (LDPX X11, X12, $values, 16), (LABEL label:$retry), (LDAXP X13, X14, $p),
+                   (CMPXs X13, X9, 0), (BNE label:$differs), (CMPXs X14, X10, 0), (BNE label:$differs),
+                   (STLXP X17, X11, X12, $p),
+                   (B label:$stored), (LABEL label:$differs), (STLXP X17, X13, X14, $p), (LABEL label:$stored),
+                   (CBNZW X17, label:$retry), (STPX X13, X14, $values, 0)]> {
     let mayLoad = true;
     let mayStore = true;
     let Defs = [X9, X10, X11, X12, X13, X14, NZCV];

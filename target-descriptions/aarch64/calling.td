@@ -9,20 +9,20 @@ let Closes = true in {
 }
 
 class Convention<list<string> names> : CallingConv<names,
-  [CCIfByVal<CCAssignToStack<8, 8>>,
-   CCIfSRet<CCAssignToReg<[X8]>>,
-   CCIfNest<CCAssignToReg<[X15]>>,
-   CCIfType<[i32, i64], InIntegers>,
-   CCIfType<floatTypes, InFloats>,
-   CCIfType<Q.RegTypes, CCAssignToStack<16, 16>>,
-   CCIfSplit<CCAssignToStack<8, 16>>,
-   CCIfInArray<CCAssignToStack<1, 8>>,
-   CCAssignToStack<8, 8>],
-  [CCIfType<[i32, i64], InIntegers>, CCIfType<floatTypes, InFloats>]> {
+                                                   [CCIfByVal<CCAssignToStack<8, 8>>,
+                                                    CCIfSRet<CCAssignToReg<[X8]>>,
+                                                    CCIfNest<CCAssignToReg<[X15]>>,
+                                                    CCIfType<[i32, i64], InIntegers>,
+                                                    CCIfType<floatTypes, InFloats>,
+                                                    CCIfType<Q.RegTypes, CCAssignToStack<16, 16>>,
+                                                    CCIfSplit<CCAssignToStack<8, 16>>,
+                                                    CCIfInArray<CCAssignToStack<1, 8>>,
+                                                    CCAssignToStack<8, 8>],
+                                                   [CCIfType<[i32, i64], InIntegers>, CCIfType<floatTypes, InFloats>]> {
   let CalleeSaved = [X19, X20, X21, X22, X23, X24, X25, X26, X27, X28, X29, V8, V9, V10, V11, V12, V13, V14, V15];
   let VarArgs = VaList<32,
-    [SavedRegisters<integerArguments, i64, [i32, i64]>, SavedRegisters<floatArguments, f128, floatTypes>],
-    [VaNextOnStack<0>, VaGroupEnd<8, 0>, VaGroupEnd<16, 1>, VaRegisterOffset<24, 0>, VaRegisterOffset<28, 1>]>;
+                  [SavedRegisters<integerArguments, i64, [i32, i64]>, SavedRegisters<floatArguments, f128, floatTypes>],
+             [VaNextOnStack<0>, VaGroupEnd<8, 0>, VaGroupEnd<16, 1>, VaRegisterOffset<24, 0>, VaRegisterOffset<28, 1>]>;
 }
 def AAPCS : Convention<["ccc", "fastcc", "coldcc"]>;
 let CalleeSaved = AAPCS.CalleeSaved # [X9, X10, X11, X12, X13, X14, X15] in

@@ -37,7 +37,7 @@ foreach w = widths in
     defvar mnemonic = selections[kind];
     def !toupper(mnemonic) # w.Letter
       : Word<(outs w.Class:$rd), (ins w.Class:$a, w.Class:$b, condition:$cc), mnemonic # "\t$rd, $a, $b, $cc">,
-          ReadsFlags {
+        ReadsFlags {
       bits<4> cc;
       bits<2> Kind = kind;
       bits<32> Inst = { w.SF, Kind{1}, 0b011010100, b, cc, 0b0, Kind{0}, a, rd };
@@ -107,7 +107,7 @@ foreach w = widths in {
     def : Pat<(brcond (test (and $a, one_bit:$c), 0), bb:$to),
               (!cast<Instruction>("TB" # kind # w.Letter # "_FAR") (retype $a), [{ (c.trailing_zeros() % 32).into() }],
                $to)>,
-          If<"c.trailing_zeros() / 32 == " # !cast<int>(w.SF)>;
+        If<"c.trailing_zeros() / 32 == " # !cast<int>(w.SF)>;
   }
   def : Pat<(brcond (setlt w.Type:$a, 0), bb:$to), (!cast<Instruction>("TBNZ" # w.Letter # "_FAR") $a, 31, $to)>;
   def : Pat<(brcond (setge w.Type:$a, 0), bb:$to), (!cast<Instruction>("TBZ" # w.Letter # "_FAR") $a, 31, $to)>;

@@ -53,7 +53,7 @@ let isBranch = true in {
   foreach number = !range(codes) in
     def !strconcat("B", codes[number])
       : Inst<(outs), (ins near:$to), !strconcat("b.", condition.Names[number], "\t$to")>,
-                                         ReadsFlags {
+        ReadsFlags {
       bits<21> to;
       bits<5> Code = number;
       bits<32> Inst = { 0b01010100, to{20-2}, Code };

@@ -80,7 +80,7 @@ foreach f = precisions in {
   def : Pat<(f.Type fpimm:$c), (!cast<Instruction>("TO" # S) XZR)>, If<[{ c == 0 }]>;
   def : Pat<(f.Type fpimm:$c),
             (!cast<Instruction>("FMOV" # S # "i") (ops [{ hooks::float_code(c, bits).unwrap_or(0) }]))>,
-        If<[{ hooks::float_code(c, bits).is_some() }]>;
+      If<[{ hooks::float_code(c, bits).is_some() }]>;
 }
 def FCVTDS : FloatFunction<Single, "fcvt", 5, fpextend, Double>;
 def FCVTSD : FloatFunction<Double, "fcvt", 4, fpround, Single>;

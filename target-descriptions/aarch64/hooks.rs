@@ -36,7 +36,8 @@ pub fn wide_index(dag: &Dag, value: Value, size: u32) -> Option<[Part; 4]> {
 
 pub fn narrow_index(dag: &Dag, value: Value, size: u32) -> Option<[Part; 4]> {
     let (base, index, scaled) = indexed(dag, value, size)?;
-    let is_signed = [op::ZEXT, op::SEXT].iter().position(|&op| op == dag.op(index)).filter(|_| dag.is_worth_folding(index))?;
+    let is_signed = [op::ZEXT, op::SEXT].iter().position(|&op| op == dag.op(index));
+    let is_signed = is_signed.filter(|_| dag.is_worth_folding(index))?;
     Some([base, Part::Register(dag.operand(index, 0)), Part::Number(is_signed as i64), scaled])
 }
 

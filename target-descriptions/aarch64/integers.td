@@ -92,8 +92,8 @@ multiclass Logic<Width w, string mnemonic, string inverting, bits<2> opcode, SDN
   defvar text = "\t" # !if(isTest, "", "$rd, ");
   let Defs = !if(isTest, [NZCV], []<Register>) in {
     let rd = !if(isTest, 0b11111, ?) in
-    def s : Shifted<w, !if(isTest, (outs), (outs w.Class:$rd)), mnemonic # text, { opcode, 0b01010 }, false,
-                    w.LogicalShift>;
+      def s : Shifted<w, !if(isTest, (outs), (outs w.Class:$rd)), mnemonic # text, { opcode, 0b01010 }, false,
+                      w.LogicalShift>;
     def i : Inst<!if(isTest, (outs), (outs w.OrSP:$rd)), (ins w.Class:$a, Signed<w.Bits>:$imm),
                  mnemonic # text # "$a, $imm"> {
       let Encoding = [!con((logical w.Bits, opcode, $imm, $a), !if(isTest, (logical), (logical $rd)))];
@@ -122,7 +122,7 @@ foreach w = widths in {
 class Wide<Width w, string mnemonic, bits<2> opcode, dag kept = (ins)>
   : Word<(outs w.Class:$rd),
          !con(kept, (ins uimm16:$imm,
-                         Named<!foreach(n, !range(0, w.Bits, 16), !if(n, ", lsl #" # n, ""))>:$place)),
+                     Named<!foreach(n, !range(0, w.Bits, 16), !if(n, ", lsl #" # n, ""))>:$place)),
          mnemonic # "\t$rd, $imm$place"> {
   bits<16> imm;
   bits<2> place;
@@ -149,7 +149,7 @@ foreach w = widths in
       def : Pat<(w.Type imm:$c), Pieces<w, fill, count>.Result>, When<Pieces<w, fill, count>.Suffice>;
     if !eq(count, 1) then
       def : Pat<(w.Type imm:$c), (!cast<Instruction>("ORR" # w.Letter # "i") XZR, $c)>,
-            If<[{ hooks::mask_fields(c, bits).is_some() }]>;
+          If<[{ hooks::mask_fields(c, bits).is_some() }]>;
   }
 def : Pat<(i32 imm:$c), (MOV32 $c)>;
 def : Pat<(i64 imm:$c), !foldl((MOVZX (BitField<0, 16> $c), 0), [1, 2, 3], before, n,
@@ -185,7 +185,7 @@ foreach w = widths in {
   def : Pat<(rotr T:$a, w.Amount:$n), (extract $a, $a, $n)>;
   def : Pat<(fshr T:$a, $b, w.Amount:$n), (extract $a, $b, $n)>;
   def : Pat<(or (shl T:$a, w.Amount:$_up), (srl $b, w.Amount:$n)), (extract $a, $b, $n)>,
-        If<[{ _up + n == bits.into() }]>;
+      If<[{ _up + n == i64::from(bits) }]>;
   def : Pat<(and (srl T:$a, w.Amount:$n), low_mask:$m),
             (unsigned $a, (ops $n, [{ (n + i64::from(m.trailing_ones())).min(bits.into()) - 1 }]))>;
   def : Pat<(shl (and T:$a, low_mask:$m), w.Amount:$n),
@@ -200,7 +200,7 @@ foreach w = widths in {
             (insert $kept, $a, (ops 0, [{ i64::from(m.trailing_ones()) - 1 }]))>, If<[{ _hole == !m }]>;
   def : Pat<(or (and T:$kept, imm:$_hole), (and (shl $a, w.Amount:$n), imm:$m)),
             (insert $kept, $a, (ops rotatedLeft, [{ i64::from((unsigned(m, bits) >> n).trailing_ones()) - 1 }]))>,
-        If<[{ let run = unsigned(m, bits) >> n;
+      If<[{ let run = unsigned(m, bits) >> n;
               _hole == !m && i64::from(m.trailing_zeros()) == n && run & run.wrapping_add(1) == 0 }]>;
 }
 
@@ -264,7 +264,7 @@ defm UNSIGNED_ : Products<X, GPR32, "u", "l", 0b101, (mul (zext $a), (zext $b))>
 foreach sign = [["SIGNED_", "sext"], ["UNSIGNED_", "zext"]] in
   def : Pat<(add (mul (i64 (!cast<SDNode>(sign[1]) i32:$a)), $size), $base),
             (!cast<Instruction>(sign[0] # "MADD") $a, (retype $size), $base)>,
-        If<[{ dag.constant_value(size).is_some_and(|size| (0..1 << 31).contains(&size)) }]>;
+      If<[{ dag.constant_value(size).is_some_and(|size| (0..1 << 31).contains(&size)) }]>;
 let c = 31 in {
   def SMULH : Product<X, GPR64, "smulh", 0b010, false, (ins), ""> { let Pattern = [(set GPR64:$rd, (mulhs $a, $b))]; }
   def UMULH : Product<X, GPR64, "umulh", 0b110, false, (ins), ""> { let Pattern = [(set GPR64:$rd, (mulhu $a, $b))]; }
@@ -279,7 +279,7 @@ multiclass Links<Width w, string name, bit subtracts> {
   def s : Shifted<w, outputs, text, { subtracts, 0b101011 }, false, w.ArithmeticShift>, WritesFlags;
   def i : WithImmediate<w, outputs, text, { subtracts, 0b1 }, false>, WritesFlags;
   def c : Word<outputs, (ins w.Class:$a, w.Class:$b), !if(subtracts, "sbcs", "adcs") # "\t$rd, $a, $b">, WritesFlags,
-          ReadsFlags {
+      ReadsFlags {
     bits<32> Inst = { w.SF, subtracts, 0b111010000, b, 0b000000, a, rd };
   }
 }

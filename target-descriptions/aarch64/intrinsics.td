@@ -228,9 +228,9 @@ foreach v = [Arrangement<v8i8>, Arrangement<v16i8>] in
       def : Text<"neon." # mnemonic # count # "." # v.Name, [v.Type],
                  !if(keeps, [v.Type], []<ValueType>) # !listsplat(v16i8, count) # [v.Type],
                  mnemonic # " $0" # v.Text # ", {v28.16b-v" # !add(27, count) # ".16b}, $" # !add(count, keeps, 1)
-                     # v.Text,
+                 # v.Text,
                  !if(keeps, "=&w,0,", "=w,") # !interleave(!foreach(n, !range(count), "{v" # !add(28, n) # "}"), ",")
-                     # ",w">;
+                 # ",w">;
   }
 def NEONtbl1 : SDNode<SDTVecBinOp>;
 def : Neon<"tbl1.v16i8", v16i8, [v16i8, v16i8], NEONtbl1>;

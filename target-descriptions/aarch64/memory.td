@@ -5,7 +5,7 @@ class Offset<Immediate offset> : CompoundOperand<(ops GPR64sp:$base, offset:$off
 }
 class Indexed<Width w, int size>
   : CompoundOperand<(ops GPR64sp:$base, w.Class:$index, Named<!if(w.SF, [""], [", uxtw", ", sxtw"]), 1>:$signed,
-                         Named<["", !if(w.SF, ", lsl #", " #") # size]>:$scaled)> {
+                     Named<["", !if(w.SF, ", lsl #", " #") # size]>:$scaled)> {
   let AsmString = "[$base, $index$signed$scaled]";
 }
 def simm9 : Signed<9>;
@@ -79,7 +79,7 @@ multiclass Accesses<string suffix, int size, bits<2> opcode, RegisterClass RC, S
   defvar global = (ops (ADRP (Page $s)), (!cast<Relocation>("Low" # size) $s));
   def : Pat<!if(isStore, (operation RC:$r, symbol:$s), (RC (operation symbol:$s))),
             !if(isStore, (plain $r, global), (plain global))>,
-        If<"dag.is_aligned_symbol(s, " # !shl(1, size) # ")"> {
+      If<"dag.is_aligned_symbol(s, " # !shl(1, size) # ")"> {
     let AddedComplexity = 1;
   }
   def : Widen<(plain $r, (ops $base, $offset)), [(unscaled $r, (ops $base, $offset))]>;
@@ -134,7 +134,7 @@ class Pair<bit isLoad, int size, RegisterClass RC, int mode>
   : Inst<!con(!if(isLoad, (outs RC:$r, RC:$s), (outs)), !if(!eq(mode, 2), (outs), (outs GPR64sp:$next))),
          !con(!if(isLoad, (ins), (ins RC:$r, RC:$s)), (ins GPR64sp:$base, Signed<7, size>:$offset)),
          !if(isLoad, "ldp", "stp") # "\t$r, $s, "
-           # !cond(!eq(mode, 1): "[$base], $offset", !eq(mode, 2): "[$base, $offset]", true: "[$base, $offset]!")> {
+         # !cond(!eq(mode, 1): "[$base], $offset", !eq(mode, 2): "[$base, $offset]", true: "[$base, $offset]!")> {
   bits<5> r;
   bits<5> s;
   bits<5> base;

@@ -115,7 +115,7 @@ foreach v = integerVectors in {
     def : Pat<(byConstant v.Type:$a, 0), (replace $a)>;
     def : Pat<(byConstant v.Type:$a, imm:$n), (!cast<Instruction>(name) $a, (Minus<count> $n))>;
     def : Pat<(byLanes v.Type:$a, $n), (!cast<Instruction>(!if(u, "USHL", "SSHL") # N) $a,
-                                         (!cast<Instruction>("SUB" # N) (retype (ZEROS)), $n))>;
+                                        (!cast<Instruction>("SUB" # N) (retype (ZEROS)), $n))>;
   }
 
   def ZIP1 # N : Lanewise<v, "zip1", 0, v.Size, 0b0001110, []>;
@@ -125,10 +125,10 @@ foreach v = integerVectors in {
   def DUP # N # lane : LaneMove<v, (outs v.Class:$rd), (ins V64:$a, LaneNumber<v>:$lane),
                                 "dup\t$rd" # v.Text # ", $a." # v.Lane # "[$lane]", v.IsFull, 0x1C, 0>;
   let lane = 0 in
-  def DUP # N
-    : LaneMove<v, (outs v.Class:$rd), (ins v.Integer.Class:$a), "dup\t$rd" # v.Text # ", $a", v.IsFull, 0x1C, 1> {
-    let Pattern = [(v.Type (splat $a))];
-  }
+    def DUP # N
+      : LaneMove<v, (outs v.Class:$rd), (ins v.Integer.Class:$a), "dup\t$rd" # v.Text # ", $a", v.IsFull, 0x1C, 1> {
+      let Pattern = [(v.Type (splat $a))];
+    }
   def : Pat<(v.Type (scalar_to_vector v.Integer.Type:$a)),
             (retype (!cast<Instruction>(!if(v.Integer.SF, "TOD", "TOS")) $a))>;
   if v.IsFull then {

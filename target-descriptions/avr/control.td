@@ -11,7 +11,7 @@ multiclass ComparePairs<Instruction first> {
 defm CP16 : ComparePairs<CP>;
 defm CPC16 : ComparePairs<CPC>;
 def CPI16 : Pseudo<(outs), (ins UPPER_PAIR:$a, uimm8:$low, GPR:$high), [(CPI (lo $a), $low), (CPC (hi $a), $high)]>,
-            WritesFlags;
+    WritesFlags;
 def TST_HIGH : Pseudo<(outs), (ins PAIR:$a), [(TST (hi $a))]>, WritesFlags;
 def : Shorten<(CP16_BYTE COUNTER:$a, R1), (SBIW $a, $a, 0)>;
 def : Pat<(cmpc i8:$a, $b), (CP $a, $b)>;
@@ -38,9 +38,9 @@ defvar next = [{ c.wrapping_add(1) }];
 foreach u = ["", "u"] in {
   defvar isBelowMost = Guard<!if(!empty(u), "c != i64::MAX >> (64 - bits)", "c != -1")>;
   def : Combine<(!cast<SDNode>("set" # u # "gt") $a, imm:$c), (!cast<SDNode>("set" # u # "ge") $a, next)>,
-        When<isBelowMost>;
+      When<isBelowMost>;
   def : Combine<(!cast<SDNode>("set" # u # "le") $a, imm:$c), (!cast<SDNode>("set" # u # "lt") $a, next)>,
-        If<"c != 0 && " # isBelowMost.Test>;
+      If<"c != 0 && " # isBelowMost.Test>;
 }
 
 foreach flag = [0, 1, 2, 4] in {
@@ -56,7 +56,7 @@ foreach flag = [0, 1, 2, 4] in {
       // These two keep `$a` if the condition holds.
       def KEEP8 # cc
         : Pseudo<(outs GPR:$d), (ins GPR:$a, GPR:$b), [(branch label:$done), (MOV $d, $b), (LABEL label:$done)]>,
-                       Tied;
+          Tied;
       def KEEP16 # cc : Pseudo<(outs PAIR:$d), (ins PAIR:$a, PAIR:$b),
                                [(branch label:$done), (COPY16 $d, $b), (LABEL label:$done)]>, Tied;
       def SET # cc

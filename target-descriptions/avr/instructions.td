@@ -36,7 +36,7 @@ class TwoRegisters<string mnemonic, bits<6> opcode, dag outputs, dag inputs>
   bits<16> Inst = { opcode, b{4}, d, b{3-0} };
 }
 class Binary<string mnemonic, int opcode> : TwoRegisters<mnemonic, opcode, (outs GPR:$d), (ins GPR:$a, GPR:$b)>, Tied,
-                                            WritesFlags;
+    WritesFlags;
 class Compare<string mnemonic, int opcode> : TwoRegisters<mnemonic, opcode, (outs), (ins GPR:$d, GPR:$b)>, WritesFlags;
 class WithByte<string mnemonic, bits<4> opcode, dag outputs, dag inputs>
   : Inst<outputs, !con(inputs, (ins uimm8:$k)), mnemonic # "\t$d, $k"> {
@@ -45,7 +45,7 @@ class WithByte<string mnemonic, bits<4> opcode, dag outputs, dag inputs>
   bits<16> Inst = { opcode, k{7-4}, d, k{3-0} };
 }
 class BinaryWithByte<string mnemonic, int opcode> : WithByte<mnemonic, opcode, (outs UPPER:$d), (ins UPPER:$a)>, Tied,
-                                                    WritesFlags;
+    WritesFlags;
 class OneRegister<string text, bits<7> group, bits<4> opcode, dag outputs, dag inputs> : Inst<outputs, inputs, text> {
   bits<5> d;
   bits<16> Inst = { group, d, opcode };

@@ -88,7 +88,7 @@ let AddedComplexity = 100, Condition = Guard<[{ dag.address_space(root) != 0 }]>
 // Stack objects. Y moves for an offset that is too large, and back; a move back and the same move on cancel out.
 def FRAME_ADDRESS
   : Pseudo<(outs UPPER_PAIR:$d), (ins PAIR:$base, SImm<17>:$k), [(COPY16 $d, $base), (ADDI16 $d, $d, $k)]>,
-                    WritesFlags;
+    WritesFlags;
 def : Pat<(i16 frameindex:$object), (FRAME_ADDRESS $object, 0)>;
 def : Pat<(add_like frameindex:$object, simm16:$c), (FRAME_ADDRESS $object, $c)>;
 def ADDI16_QUIET : Pseudo<(outs UPPER_PAIR:$d), (ins UPPER_PAIR:$a, SImm<17>:$k),

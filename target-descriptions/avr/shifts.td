@@ -39,7 +39,7 @@ def SRL16_7 : InPlace<PAIR, [Doubles<ADD, lo>.Code] # SRL.AcrossBytes # [Doubles
                       (srl $a, 7)>;
 def SRA16_7
   : InPlace<PAIR, [Doubles<ADD, lo>.Code, (MOV (lo $d), (hi $d)), Doubles<ADC, lo>.Code, Doubles<SBC, hi>.Code],
-                      (sra $a, 7)>;
+            (sra $a, 7)>;
 def SHL16_15 : InPlace<PAIR, [OnByte<LSR, lo>.Code, (ZERO16 $d), OnByte<ROR, hi>.Code], (shl $a, 15)>;
 def SRL16_15 : InPlace<PAIR, [Doubles<ADD, hi>.Code, (ZERO16 $d), Doubles<ADC, lo>.Code], (srl $a, 15)>;
 def SRA16_15 : InPlace<PAIR, signOfHigh # [(MOV (lo $d), (hi $d))], (sra $a, 15)>;

@@ -40,9 +40,9 @@ def : Alias<oneRegister, "sgtz", (SLT $rd, X0, $a)>;
 def : Alias<(ins GPR:$rd, GPR:$a, GPR:$b), "sgt", (SLT $rd, $b, $a)>;
 def : Alias<(ins GPR:$rd, GPR:$a, GPR:$b), "sgtu", (SLTU $rd, $b, $a)>;
 foreach pair = !foreach(name, ["add", "and", "or", "xor", "sll", "srl", "sra", "slt", "ror"], [name, name # "i"])
-               # !foreach(name, ["add", "sll", "srl", "sra", "ror"], [name # "w", name # "iw"])
-               # [["sltu", "sltiu"], ["la", "lga"], ["move", "mv"], ["scall", "ecall"], ["fmv.x.s", "fmv.x.w"],
-                  ["fmv.s.x", "fmv.w.x"]] in
+    # !foreach(name, ["add", "sll", "srl", "sra", "ror"], [name # "w", name # "iw"])
+    # [["sltu", "sltiu"], ["la", "lga"], ["move", "mv"], ["scall", "ecall"], ["fmv.x.s", "fmv.x.w"],
+       ["fmv.s.x", "fmv.w.x"]] in
   def : MnemonicAlias<pair[0], pair[1]>;
 
 // Branches and jumps.
@@ -91,7 +91,7 @@ def : Short<(outs), (ins GPRJump:$to), "jr\t$to">, AssemblerOnly {
 }
 def accesses : UImm<4> {
   let Names = !foreach(n, !range(16), !if(n, !if(!and(n, 8), "i", "") # !if(!and(n, 4), "o", "")
-                                             # !if(!and(n, 2), "r", "") # !if(!and(n, 1), "w", ""), "0"));
+                                          # !if(!and(n, 2), "r", "") # !if(!and(n, 1), "w", ""), "0"));
 }
 def FENCE_ANY : Inst<(outs), (ins accesses:$before, accesses:$after), "fence\t$before, $after">, AssemblerOnly {
   bits<4> before;
@@ -179,7 +179,7 @@ foreach n = !filter(n, !range(updates), !not(!empty(updates[n]))) in
       defvar suffix = ["", ".rl", ".aq", ".aqrl"][order];
       defvar isLoad = !eq(n, 2);
       def : AtomicType<updates[n], size, n, !if(isLoad, (ins GPR:$a), (ins GPR:$a, GPR:$b)), "">, Requires<[HasA]>,
-            AssemblerOnly {
+          AssemblerOnly {
         bits<5> b = !if(isLoad, 0, ?);
         let AsmString = updates[n] # !if(!eq(size, 2), ".w", ".d") # suffix
             # !if(isLoad, "\t$rd, ($a)", "\t$rd, $b, ($a)");

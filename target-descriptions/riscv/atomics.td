@@ -80,7 +80,7 @@ foreach n = [8, 16] in {
   defvar position = (SLLI $p, 3);
   def : Pat<(!cast<Narrow>("atomic_cmp_swap_i" # n) $p, i32:$expected, $new),
             (!cast<Instruction>(!strconcat("SRL", W32))
-              (CAS_MASKED (ANDI $p, -4), (up $expected, position), (up (XOR $expected, $new), position),
-                          (up (LI32 !sub(!shl(1, n), 1)), position)),
-              position)>;
+             (CAS_MASKED (ANDI $p, -4), (up $expected, position), (up (XOR $expected, $new), position),
+              (up (LI32 !sub(!shl(1, n), 1)), position)),
+             position)>;
 }

@@ -13,11 +13,12 @@ defvar asInteger = CCIfType<!listconcat([i32], floatTypes), CCPassAsInteger<XLen
 
 class Convention<Abi abi, list<CCAction> floatArguments, list<CCAction> floatResults, list<Register> savedFloats>
   : CallingConv<["ccc", "fastcc", "coldcc"],
-      !listconcat(floatArguments,
-                  [CCIfByVal<CCPassByReference>, CCIfNest<CCAssignToReg<[X7]>>, asInteger,
-                   CCIfParts<3, CCPassByReference>, CCIfVarArg<CCIfSplit<InAlignedPair>>, InIntegers,
-                   CCIfSplit<CCAssignToStack<XLenBytes, !mul(XLenBytes, 2)>>, CCAssignToStack<XLenBytes, XLenBytes>]),
-      !listconcat(floatResults, [asInteger, CCAssignToReg<[X10, X11]>])> {
+                !listconcat(floatArguments,
+                            [CCIfByVal<CCPassByReference>, CCIfNest<CCAssignToReg<[X7]>>, asInteger,
+                             CCIfParts<3, CCPassByReference>, CCIfVarArg<CCIfSplit<InAlignedPair>>, InIntegers,
+                             CCIfSplit<CCAssignToStack<XLenBytes, !mul(XLenBytes, 2)>>,
+                             CCAssignToStack<XLenBytes, XLenBytes>]),
+                !listconcat(floatResults, [asInteger, CCAssignToReg<[X10, X11]>])> {
   let Predicates = [Predicate<[abi]>];
   let CalleeSaved = !listconcat(Registers<"X", savedNumbers>.List, savedFloats);
   let ExtendsResults = true;
@@ -25,7 +26,7 @@ class Convention<Abi abi, list<CCAction> floatArguments, list<CCAction> floatRes
 }
 class HardFloat
   : Convention<DoubleAbi, [CCIfNamed<CCIfType<floatTypes, CCAssignToReg<Registers<"F", !range(10, 18)>.List>>>],
-                           [CCIfType<floatTypes, CCAssignToReg<[F10, F11]>>], Registers<"F", savedNumbers>.List>;
+               [CCIfType<floatTypes, CCAssignToReg<[F10, F11]>>], Registers<"F", savedNumbers>.List>;
 class SoftFloat : Convention<SoftAbi, [], [], []>;
 def Hard : HardFloat;
 def Soft : SoftFloat;

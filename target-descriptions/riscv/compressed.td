@@ -97,7 +97,7 @@ multiclass ShortAccess<Instruction long, bits<3> funct3, int size, RegisterClass
   let mayLoad = !not(isStore), mayStore = isStore, Predicates = !listconcat([HasC], any.Predicates) in {
     def "" : Short<!if(isStore, (outs), (outs few:$r)),
                    !con(!if(isStore, (ins few:$r), (ins)), (ins Memory<UImm<5, size>, GPRC>:$p)),
-                       mnemonic # "\t$r, $p"> {
+                   mnemonic # "\t$r, $p"> {
       bits<3> r;
       bits<3> p_base;
       bits<8> p_offset;

@@ -61,17 +61,17 @@ let hasSideEffects = true in {
 // The conditions, each beside its opposite, and their numbers.
 defvar conditions = ["EQ", "NE", "LT", "GE", "LTU", "GEU"];
 let isBranch = true in
-foreach n = !range(conditions) in {
-  defvar cc = conditions[n];
-  def B # cc : Word<(outs), (ins GPR:$a, GPR:$b, near:$to), "b" # !tolower(cc) # "\t$a, $b, $to", 0b1100011,
-                    !if(!lt(n, 2), n, !add(n, 2))> {
-    bits<5> a;
-    bits<5> b;
-    bits<13> to;
-    let Inst{31-15} = { to{12}, to{10-5}, b, a };
-    let Inst{11-7} = { to{4-1}, to{11} };
+  foreach n = !range(conditions) in {
+    defvar cc = conditions[n];
+    def B # cc : Word<(outs), (ins GPR:$a, GPR:$b, near:$to), "b" # !tolower(cc) # "\t$a, $b, $to", 0b1100011,
+                      !if(!lt(n, 2), n, !add(n, 2))> {
+      bits<5> a;
+      bits<5> b;
+      bits<13> to;
+      let Inst{31-15} = { to{12}, to{10-5}, b, a };
+      let Inst{11-7} = { to{4-1}, to{11} };
+    }
   }
-}
 foreach n = !range(conditions) in {
   defvar cc = conditions[n];
   defvar skip = (!cast<Instruction>(!strconcat("B", conditions[!xor(n, 1)])) $a, $b, label:$skip);

@@ -67,7 +67,7 @@ def : Widen<(ADDI $rd, $a, $imm), [(LI32 Scratch, $imm), (ADD $rd, $a, Scratch)]
 def add_pages : SDNode<SDTIntBinOp>;
 def : Pat<(add_pages XLenVT:$a, $b), (ADD $a, $b)>;
 def : Combine<(add XLenVT:$a, simm32:$c), (add (add_pages $a, [{ (c + 2048) & !4095 }]), [{ (c << 52) >> 52 }])>,
-      If<[{ dag.is_legalized && (2048..1 << 24).contains(&c) && !matches!(dag.op(a), op::FRAMEINDEX | op::PHI) }]>;
+    If<[{ dag.is_legalized && (2048..1 << 24).contains(&c) && !matches!(dag.op(a), op::FRAMEINDEX | op::PHI) }]>;
 
 // Loads and stores.
 class FarAccess<Instruction access>
@@ -115,7 +115,7 @@ defm SW : Store<"sw", 2, StoreOf<i32>>;
 defvar loadFull = !cast<Instruction>(!if(is64, "LD", "LW"));
 defvar storeFull = !cast<Instruction>(!if(is64, "SD", "SW"));
 def LGA : RelativeTo<"lga", 0b0000011, !logtwo(XLenBytes)>,
-          AliasOf<!cast<Instruction>(!strconcat(!cast<string>(loadFull), "_RELATIVE"))>;
+    AliasOf<!cast<Instruction>(!strconcat(!cast<string>(loadFull), "_RELATIVE"))>;
 // An undefined weak symbol is at zero, which may be out of the reach of an offset.
 foreach isRelative = [IsPIC, Predicate<[CodeModel<"medium">], [PositionIndependent]>] in
   def : Pat<(XLenVT got_symbol:$s), (LGA (GOT $s))>, Requires<[isRelative]>;
@@ -137,7 +137,7 @@ def : Pat<(i64 (zext i32:$a)), (retype $a)> {
 }
 def : Pat<(i64 (zext i32:$a)), (SRLI (SLLI $a, 32), 32)>;
 def : Pat<(shl (i64 (zext i32:$a)):$wide, uimm5:$n), (SRLI (SLLI $a, 32), (Minus<32> $n))>,
-      If<[{ !dag[wide].flags.has(Flags::NNEG) && !dag.fits_unsigned(a, 31) }]>;
+    If<[{ !dag[wide].flags.has(Flags::NNEG) && !dag.fits_unsigned(a, 31) }]>;
 def : Pat<(i32 (trunc i64:$a)), (retype $a)>, If<[{ dag.fits_signed(a, 32) }]>;
 def : Pat<(i32 (trunc i64:$a)), (ADDIW $a, 0)>;
 def : Pat<(i32 (trunc (srl i64:$a, 32))), (SRAI $a, 32)>;

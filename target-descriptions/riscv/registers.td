@@ -23,7 +23,7 @@ def GPRC : IntegerClass<(add (sequence "X%u", 10, 15), X8, X9)>;
 def GPRJump : IntegerClass<(sub GPR, X5)>;
 
 defvar floats = (add (sequence "F%u", 15, 10), (sequence "F%u", 0, 7), F16, F17, (sequence "F%u", 28, 31), F8, F9,
-                     (sequence "F%u", 18, 27));
+                 (sequence "F%u", 18, 27));
 def FPR32 : RegisterClass<[f32], floats>, Requires<[HasF]>;
 // Only so that they are passed as floats are.
 def FPR16 : RegisterClass<[f16, bf16], floats>, Requires<[HasF]> { let Size = 32; }

@@ -36,7 +36,7 @@ multiclass Binary<Width w, string mnemonic, int digit, SDNode operation> {
         let isCommutable = !ne(operation, sub);
       }
       def rm : Sized<w, (outs RC:$dst), (ins RC:$a, mem:$p), mnemonic, "$p, $dst", !add(opcode, 2), (modrm $dst, $p)>,
-               Loads {
+          Loads {
         let Pattern = [(set RC:$dst, (operation $a, (load addr:$p)))];
       }
       def ri : Sized<w, (outs RC:$dst), (ins RC:$a, i32imm:$imm), mnemonic, "$imm, $dst", 0x81, (modrm digit, $dst),
@@ -64,7 +64,7 @@ multiclass Binary<Width w, string mnemonic, int digit, SDNode operation> {
 
 foreach w = allWidths in {
   defm ADD # w.Bits : Binary<w, "add", 0, add>;
-  defm OR  # w.Bits : Binary<w, "or", 1, or>;
+  defm OR # w.Bits : Binary<w, "or", 1, or>;
   defm AND # w.Bits : Binary<w, "and", 4, and>;
   defm SUB # w.Bits : Binary<w, "sub", 5, sub>;
   defm XOR # w.Bits : Binary<w, "xor", 6, xor>;
@@ -101,7 +101,7 @@ foreach w = legalWidths in {
 }
 let AddedComplexity = 4 in {
   def : Pat<(add_like frameindex:$object, i32imm:$c), (LEA64 (ops $object, $c, noreg, 0))>,
-        If<[{ c.unsigned_abs() < 1 << 24 }]>;
+      If<[{ c.unsigned_abs() < 1 << 24 }]>;
   def : Pat<(add frameindex:$object, $b), (LEA64 (ops $object, 0, $b, 0))>;
   def : Pat<(add frameindex:$object, (shl $b, scale:$n)), (LEA64 (ops $object, 0, $b, $n))>;
 }
@@ -139,7 +139,7 @@ foreach w = legalWidths in {
 // A field that is scaled by more than an address can be takes one shift, not two.
 def : Combine<(i64 (shl (one_use (zext (one_use (and (one_use (srl i32:$x, imm:$a)), imm:$mask)))), imm:$n)),
               (zext (and (srl $x, [{ a - n }]), [{ mask << n }]))>,
-      If<[{ 3 < n && n <= a && a < 32 && mask > 0 && mask << n < 1 << 31 }]>;
+    If<[{ 3 < n && n <= a && a < 32 && mask > 0 && mask << n < 1 << 31 }]>;
 
 // Products and quotients.
 foreach w = legalWidths in {

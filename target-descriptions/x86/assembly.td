@@ -142,10 +142,10 @@ def RETi : Asm<(ins i16imm:$imm), "retq\t$imm", [(bytes 0xC2), (value $imm)]>;
 def INT  : Asm<(ins u8imm:$imm), "int\t$imm", [(bytes 0xCD), (value $imm)]>;
 def : InstAlias<(ins), "int\t$$3", [(INT3)]>;
 let isBranch = true in
-foreach n = 0...3 in {
-  defvar mnemonic = ["loopne", "loope", "loop", "jrcxz"][n];
-  def !toupper(mnemonic) : Asm<(ins near:$to), mnemonic # "\t$to", [(bytes !add(0xE0, n)), (value $to)]>;
-}
+  foreach n = 0...3 in {
+    defvar mnemonic = ["loopne", "loope", "loop", "jrcxz"][n];
+    def !toupper(mnemonic) : Asm<(ins near:$to), mnemonic # "\t$to", [(bytes !add(0xE0, n)), (value $to)]>;
+  }
 def XBEGIN : Asm<(ins far:$to), "xbegin\t$to", [(bytes 0xC7, 0xF8), (value $to)]>;
 def XABORT : Asm<(ins u8imm:$imm), "xabort\t$imm", [(bytes 0xC6, 0xF8), (value $imm)]>;
 
@@ -192,7 +192,7 @@ def CLWB : OnMemory<"clwb", 0xAE, 6, prefix = 0x66>;
 def CMPXCHG8B : OnMemory<"cmpxchg8b", 0xC7, 1>;
 def CMPXCHG16B : OnMemory<"cmpxchg16b", 0xC7, 1, w = 1>;
 foreach digit = 0...3 in
-  def : OnMemory<"prefetch" # ["nta", "t0", "t1", "t2"][digit], 0x18, digit>;
+  if !ne(digit, 1) then def : OnMemory<"prefetch" # ["nta", "t0", "t1", "t2"][digit], 0x18, digit>;
 def : OnMemory<"prefetchw", 0x0D, 1>;
 
 // The x87 unit.

@@ -15,7 +15,7 @@ foreach w = allWidths in {
       let Pattern = [(set RC:$dst, (!cast<Narrow>("atomic_swap" # inner) addr:$p, $a))];
     }
     def XADD # w.Bits : Locked<w, (outs RC:$dst), (ins RC:$a, mem:$p), "xadd", "$dst, $p", 0xC0, (modrm $dst, $p)>,
-                        Tied {
+        Tied {
       let Pattern = [(set RC:$dst, (!cast<Narrow>("atomic_load_add" # inner) addr:$p, $a))];
     }
     def CMPXCHG # w.Bits : Locked<w, (outs RAX:$old), (ins mem:$p, RAX:$expected, RC:$new), "cmpxchg", "$new, $p", 0xB0,
@@ -38,13 +38,13 @@ def : Pat<(atomic_fence), (COMPILER_FENCE)>, When<IsWeakerThanSequential>;
 def : Pat<(atomic_fence), (MFENCE)>;
 
 def CMPXCHG128 : Inst<(outs), (ins mem:$p), "lock cmpxchg16b\t$p", [(bytes 0xF0), (modrm 0, 1, 0x0F, 0xC7, 1, $p)]>,
-                 Updates, WritesFlags, Requires<[HasCX16]> { let hasSideEffects = true; }
+    Updates, WritesFlags, Requires<[HasCX16]> { let hasSideEffects = true; }
 // rbx may be the base pointer, so it is put back.
 def CAS128 : Pseudo<(outs), (ins RDI:$p, RSI:$values),
-  [(MOV64rr R11, RBX), (MOV64rm RAX, (ops $values, 0, noreg, 0)), (MOV64rm RDX, (ops $values, 8, noreg, 0)),
-   (MOV64rm RBX, (ops $values, 16, noreg, 0)), (MOV64rm RCX, (ops $values, 24, noreg, 0)),
-   (CMPXCHG128 (ops $p, 0, noreg, 0)), (MOV64rr RBX, R11), (MOV64mr (ops $values, 0, noreg, 0), RAX),
-   (MOV64mr (ops $values, 8, noreg, 0), RDX)]>, Updates, Requires<[HasCX16]> {
+              [(MOV64rr R11, RBX), (MOV64rm RAX, (ops $values, 0, noreg, 0)), (MOV64rm RDX, (ops $values, 8, noreg, 0)),
+               (MOV64rm RBX, (ops $values, 16, noreg, 0)), (MOV64rm RCX, (ops $values, 24, noreg, 0)),
+               (CMPXCHG128 (ops $p, 0, noreg, 0)), (MOV64rr RBX, R11), (MOV64mr (ops $values, 0, noreg, 0), RAX),
+               (MOV64mr (ops $values, 8, noreg, 0), RDX)]>, Updates, Requires<[HasCX16]> {
   let hasSideEffects = true;
   let Defs = [RAX, RCX, RDX, R11, EFLAGS];
   let Pattern = [(atomic_cmp_swap_pair $p, $values)];

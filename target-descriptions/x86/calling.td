@@ -4,25 +4,27 @@ defvar integerArguments = [RDI, RSI, RDX, RCX, R8, R9];
 defvar floatArguments = [XMM0, XMM1, XMM2, XMM3, XMM4, XMM5, XMM6, XMM7];
 
 class Convention<list<string> names> : CallingConv<names,
-  [CCIfByVal<CCAssignToStack<8, 8>>,
-   CCIfNest<CCAssignToReg<[R10]>>,
-   CCIfType<[i32, i64], CCAssignToReg<integerArguments>>,
-   CCIfVarArg<CCIfType<VR256.RegTypes, CCAssignToStack<32, 32>>>,
-   CCIfType<vectors # floats # VR256.RegTypes, CCAssignToReg<floatArguments>>,
-   CCIfSplit<CCAssignToStack<8, 16>>,
-   CCIfType<vectors # [f80, f128], CCAssignToStack<16, 16>>,
-   CCIfType<VR256.RegTypes, CCAssignToStack<32, 32>>,
-   CCAssignToStack<8, 8>],
-  [CCIfType<[i32, i64], CCAssignToReg<[RAX, RDX, RCX]>>,
-   CCIfType<floats, CCAssignToReg<[XMM0, XMM1]>>,
-   CCIfType<[f80], CCAssignToReg<[ST0, ST1]>>,
-   CCIfType<vectors # VR256.RegTypes, CCAssignToReg<[XMM0, XMM1, XMM2, XMM3]>>]> {
+                                                   [CCIfByVal<CCAssignToStack<8, 8>>,
+                                                    CCIfNest<CCAssignToReg<[R10]>>,
+                                                    CCIfType<[i32, i64], CCAssignToReg<integerArguments>>,
+                                                    CCIfVarArg<CCIfType<VR256.RegTypes, CCAssignToStack<32, 32>>>,
+                                                    CCIfType<vectors # floats # VR256.RegTypes,
+                                                             CCAssignToReg<floatArguments>>,
+                                                    CCIfSplit<CCAssignToStack<8, 16>>,
+                                                    CCIfType<vectors # [f80, f128], CCAssignToStack<16, 16>>,
+                                                    CCIfType<VR256.RegTypes, CCAssignToStack<32, 32>>,
+                                                    CCAssignToStack<8, 8>],
+                                                   [CCIfType<[i32, i64], CCAssignToReg<[RAX, RDX, RCX]>>,
+                                                    CCIfType<floats, CCAssignToReg<[XMM0, XMM1]>>,
+                                                    CCIfType<[f80], CCAssignToReg<[ST0, ST1]>>,
+                                                    CCIfType<vectors # VR256.RegTypes,
+                                                             CCAssignToReg<[XMM0, XMM1, XMM2, XMM3]>>]> {
   let CalleeSaved = [RBX, R12, R13, R14, R15, RBP];
   let ReturnsStructPointer = true;
   let VectorCountRegister = RAX;
   let VarArgs = VaList<24,
-    [SavedRegisters<integerArguments, i64, [i32, i64]>, SavedRegisters<floatArguments, v4f32, vectors # floats>],
-    [VaRegisterOffset<0, 0>, VaRegisterOffset<4, 1>, VaNextOnStack<8>, VaSaveArea<16>]>;
+           [SavedRegisters<integerArguments, i64, [i32, i64]>, SavedRegisters<floatArguments, v4f32, vectors # floats>],
+                       [VaRegisterOffset<0, 0>, VaRegisterOffset<4, 1>, VaNextOnStack<8>, VaSaveArea<16>]>;
 }
 def SystemV : Convention<["ccc", "fastcc", "x86_64_sysvcc"]>;
 let CalleeSaved = SystemV.CalleeSaved # [RSI, RDI, R8, R9], ReturnsStructPointer = false in {

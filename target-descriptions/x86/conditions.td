@@ -12,30 +12,32 @@ foreach name = ["add", "sub", "imul", "mul"] in
 def X86compare : PatFrags<(ops node:$a, node:$b), [(X86unsigned $a, $b), (X86signed $a, $b)]>;
 
 let Defs = [EFLAGS] in
-foreach w = allWidths in {
-  defvar RC = w.Class;
-  defvar cmp = "CMP" # w.Bits;
-  defvar test = "TEST" # w.Bits;
-  def cmp # "rr" : Sized<w, (outs), (ins RC:$a, RC:$b), "cmp", "$b, $a", !add(0x38, w.Odd), (modrm $b, $a)>;
-  def cmp # "mr" : Sized<w, (outs), (ins mem:$p, RC:$b), "cmp", "$b, $p", !add(0x38, w.Odd), (modrm $b, $p)>, Loads;
-  def cmp # "rm" : Sized<w, (outs), (ins RC:$a, mem:$p), "cmp", "$p, $a", !add(0x3A, w.Odd), (modrm $a, $p)>, Loads;
-  def cmp # "ri" : Sized<w, (outs), (ins RC:$a, w.Imm:$imm), "cmp", "$imm, $a", !add(0x80, w.Odd), (modrm 7, $a),
-                         withImmediate>;
-  def cmp # "mi" : Sized<w, (outs), (ins mem:$p, w.Imm:$imm), "cmp", "$imm, $p", !add(0x80, w.Odd), (modrm 7, $p),
-                         withImmediate>, Loads;
-  if w.Odd then {
-    def cmp # "ri8" : Sized<w, (outs), (ins RC:$a, i8imm:$imm), "cmp", "$imm, $a", 0x83, (modrm 7, $a), withImmediate>;
-    def cmp # "mi8" : Sized<w, (outs), (ins mem:$p, i8imm:$imm), "cmp", "$imm, $p", 0x83, (modrm 7, $p), withImmediate>,
-                      Loads;
+  foreach w = allWidths in {
+    defvar RC = w.Class;
+    defvar cmp = "CMP" # w.Bits;
+    defvar test = "TEST" # w.Bits;
+    def cmp # "rr" : Sized<w, (outs), (ins RC:$a, RC:$b), "cmp", "$b, $a", !add(0x38, w.Odd), (modrm $b, $a)>;
+    def cmp # "mr" : Sized<w, (outs), (ins mem:$p, RC:$b), "cmp", "$b, $p", !add(0x38, w.Odd), (modrm $b, $p)>, Loads;
+    def cmp # "rm" : Sized<w, (outs), (ins RC:$a, mem:$p), "cmp", "$p, $a", !add(0x3A, w.Odd), (modrm $a, $p)>, Loads;
+    def cmp # "ri" : Sized<w, (outs), (ins RC:$a, w.Imm:$imm), "cmp", "$imm, $a", !add(0x80, w.Odd), (modrm 7, $a),
+                           withImmediate>;
+    def cmp # "mi" : Sized<w, (outs), (ins mem:$p, w.Imm:$imm), "cmp", "$imm, $p", !add(0x80, w.Odd), (modrm 7, $p),
+                           withImmediate>, Loads;
+    if w.Odd then {
+      def cmp # "ri8" : Sized<w, (outs), (ins RC:$a, i8imm:$imm), "cmp", "$imm, $a", 0x83, (modrm 7, $a),
+                              withImmediate>;
+      def cmp # "mi8" : Sized<w, (outs), (ins mem:$p, i8imm:$imm), "cmp", "$imm, $p", 0x83, (modrm 7, $p),
+                              withImmediate>,
+          Loads;
+    }
+    def test # "rr" : Sized<w, (outs), (ins RC:$a, RC:$b), "test", "$b, $a", !add(0x84, w.Odd), (modrm $b, $a)> {
+      let testsRegister = true;
+    }
+    def test # "ri" : Sized<w, (outs), (ins RC:$a, w.Imm:$imm), "test", "$imm, $a", !add(0xF6, w.Odd), (modrm 0, $a),
+                            withImmediate>;
+    def test # "mi" : Sized<w, (outs), (ins mem:$p, w.Imm:$imm), "test", "$imm, $p", !add(0xF6, w.Odd), (modrm 0, $p),
+                            withImmediate>, Loads;
   }
-  def test # "rr" : Sized<w, (outs), (ins RC:$a, RC:$b), "test", "$b, $a", !add(0x84, w.Odd), (modrm $b, $a)> {
-    let testsRegister = true;
-  }
-  def test # "ri" : Sized<w, (outs), (ins RC:$a, w.Imm:$imm), "test", "$imm, $a", !add(0xF6, w.Odd), (modrm 0, $a),
-                          withImmediate>;
-  def test # "mi" : Sized<w, (outs), (ins mem:$p, w.Imm:$imm), "test", "$imm, $p", !add(0xF6, w.Odd), (modrm 0, $p),
-                          withImmediate>, Loads;
-}
 
 foreach w = allWidths in {
   defvar cmpRR = !cast<Instruction>("CMP" # w.Bits # "rr");
@@ -69,7 +71,7 @@ foreach w = allWidths in {
     def : Pat<(X86compare (and (w.Load addr:$p), i32imm:$c), 0), (testMI $p, $c)>;
 
     def BT # w.Bits : Sized<w, (outs), (ins RC:$a, RC:$b), "bt", "$b, $a", 0xA3, (modrm $b, $a), [], 0x0F>,
-                      WritesFlags {
+        WritesFlags {
       let Pattern = [(X86bit $a, $b)];
     }
     def : Pat<(X86sub RC:$a, $b), (cmpRR $a, $b)>;
@@ -141,7 +143,7 @@ foreach number = !range(codes) in {
     // Keeps `$a` if the condition holds.
     def KEEP # cc : Pseudo<(outs XMM:$dst), (ins XMM:$a, XMM:$b),
                            [(!cast<Instruction>("J" # cc) label:$done), (MOVAPSrr $dst, $b), (LABEL label:$done)]>,
-                    Tied;
+        Tied;
   }
   def : Shorten<(!cast<Instruction>("J" # cc) near:$to), (!cast<Instruction>("J" # cc # 8) $to)>;
   if !and(number, 1) then

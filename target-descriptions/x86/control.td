@@ -19,7 +19,7 @@ let isCall = true in {
   let isReturn = true, isBarrier = true in {
     def TAILCALL  : Inst<(outs), (ins displacement:$to), "jmp\t$to", [(bytes 0xE9), (value $to)]>, AliasOf<JMP>;
     def TAILCALLr : Inst<(outs), (ins GR64:$to), "jmpq\t*$to", [(modrm 0, 0, 0, 0xFF, 4, $to)], [(tail_call $to)]>,
-                    AliasOf<JMPr>;
+        AliasOf<JMPr>;
   }
 }
 def : Pat<(call symbol:$name), (CALL (DirectCall $name))>;

@@ -161,7 +161,8 @@ fn words(dag: &mut Dag, mut vector: Value, lanes: &[Option<u32>]) -> Option<Valu
 
 fn across_halves(dag: &mut Dag, sources: [Value; 2], lanes: &[Option<u32>]) -> Option<Value> {
     let (ty, count) = (dag.ty(sources[0]), lanes.len() as u32);
-    let halves: Lanes = lanes.chunks(lanes.len() / 2).map(|half| half.iter().find_map(|it| Some((*it)? * 2 / count))).collect();
+    let halves = lanes.chunks(lanes.len() / 2);
+    let halves: Lanes = halves.map(|half| half.iter().find_map(|it| Some((*it)? * 2 / count))).collect();
     if follows(lanes, |at| halves[(at * 2 / count) as usize].unwrap_or(0) * count / 2 + at % (count / 2)) {
         return with_immediate(dag, op::X86HALVES, &sources, fields(&halves, 4, |half| half));
     }

@@ -72,7 +72,7 @@ foreach n = 0...2 in {
 defm MPSADBW : Pairwise<CodeImm<"mpsadbw", 0x66, 0x42, 0x3A, [HasSSE41]>, ["sse41.mpsadbw", "avx2.mpsadbw"], Words,
                         Bytes>;
 defm PHMINPOSUW : SSEUnary<Code38<"phminposuw", 0x41, HasSSE41>, VR128, (ins VR128:$a)>,
-                  AreIntrinsics<["sse41.phminposuw"], Words, Words, 1>;
+    AreIntrinsics<["sse41.phminposuw"], Words, Words, 1>;
 defm BITSB : AreIntrinsics<["sse2.pmovmskb.128", "avx2.pmovmskb"], Lane<"", [i32, i32]>, Bytes, 1>;
 def VPERMPS : AVXBinary<Code<"permps", 0x66, 0x16, 0x38>, Ymm, HasAVX2>;
 foreach lane = [Dwords, Single] in {
@@ -215,14 +215,14 @@ foreach stem = ["rcp", "rsqrt"] in {
 }
 defm DPPS : Pairwise<CodeImm<"dpps", 0x66, 0x40, 0x3A, [HasSSE41]>, ["sse41.dpps", "avx.dp.ps.256"], Single>;
 defm DPPD : SSEBinary<CodeImm<"dppd", 0x66, 0x41, 0x3A, [HasSSE41]>, VR128, (ins VR128:$b)>,
-            AreIntrinsics<["sse41.dppd"], Double, Double, 2, [i8]>;
+    AreIntrinsics<["sse41.dppd"], Double, Double, 2, [i8]>;
 def : Text<"sse41.insertps", [v4f32], [v4f32, v4f32, i8], "insertps $3, $2, $0", "=x,0,x,n">;
 def : Text<"sse2.cvtsd2ss", [v4f32], [v4f32, v2f64], "cvtsd2ss $2, $0", "=x,0,x">;
 defm CVTPS2DQ : OnEach<Code<"cvtps2dq", 0x66, 0x5B>, ["sse2.cvtps2dq", "avx.cvt.ps2dq.256"], Dwords, Single>;
 defm CVTTPS2DQ : AreIntrinsics<["sse2.cvttps2dq", "avx.cvtt.ps2dq.256"], Dwords, Single, 1>;
 def FourDwords : Lane<"", [v4i32, v4i32]>;
 defm CVTPD2DQ : VectorUnary<Code<"cvtpd2dq", 0xF2, 0xE6>, HasAVX, VR128>,
-                AreIntrinsics<["sse2.cvtpd2dq", "avx.cvt.pd2dq.256"], FourDwords, Double, 1>;
+    AreIntrinsics<["sse2.cvtpd2dq", "avx.cvt.pd2dq.256"], FourDwords, Double, 1>;
 defm CVTTPD2DQ : AreIntrinsics<["sse2.cvttpd2dq", "avx.cvtt.pd2dq.256"], FourDwords, Double, 1>;
 defm CVTPD2PS : AreIntrinsics<["sse2.cvtpd2ps", "avx.cvt.pd2.ps.256"], Lane<"", [v4f32, v4f32]>, Double, 1>;
 defm CVTPS2PH : AreIntrinsics<["vcvtps2ph.128", "vcvtps2ph.256"], Lane<"", [v8i16, v8i16]>, Single, 1, [i32]>;
@@ -247,9 +247,9 @@ foreach n = 0...3 in {
                                      ["aesni." # mnemonic, "aesni." # mnemonic # ".256"], Qwords>;
 }
 defm AESIMC : SSEUnary<Code<"aesimc", 0x66, 0xDB, 0x38>, VR128, (ins VR128:$a)>,
-              AreIntrinsics<["aesni.aesimc"], Qwords, Qwords, 1>;
+    AreIntrinsics<["aesni.aesimc"], Qwords, Qwords, 1>;
 defm AESKEYGENASSIST : SSEUnary<CodeImm<"aeskeygenassist", 0x66, 0xDF, 0x3A>, VR128, (ins VR128:$a)>,
-                       AreIntrinsics<["aesni.aeskeygenassist"], Qwords, Qwords, 1, [i8]>;
+    AreIntrinsics<["aesni.aeskeygenassist"], Qwords, Qwords, 1, [i8]>;
 defm PCLMULQDQ : Pairwise<CodeImm<"pclmulqdq", 0x66, 0x44, 0x3A>, ["pclmulqdq", "pclmulqdq.256"], Qwords>;
 class SHA<Code c, dag more = (ins), string text = "">
   : SSE<c, (outs VR128:$dst), !con((ins VR128:$a, VR128:$b), more), text # "$b, $dst", (modrm $dst, $b)>, Tied;
@@ -267,8 +267,8 @@ foreach w = allWidths in {
   defvar sum = !if(w.W, Quad, Long);
   def CRC # w.Bits : Inst<(outs sum.Class:$dst), (ins sum.Class:$a, w.Class:$b), "crc32" # w.Suffix # "\t$b, $dst",
                           !if(w.Prefix, [(bytes 0x66)], []<dag>)
-                              # [(modrm 0xF2, w.W, 0x38, !add(0xF0, w.Odd), $dst, $b)]>,
-                     Tied;
+                          # [(modrm 0xF2, w.W, 0x38, !add(0xF0, w.Odd), $dst, $b)]>,
+      Tied;
   defm : Is<"sse42.crc32." # sum.Bits # "." # w.Bits, sum.Type, [sum.Type, !cast<ValueType>("i" # w.Bits)],
             !cast<Instruction>("CRC" # w.Bits)>;
 }
@@ -309,7 +309,7 @@ def : AssemblyIntrinsic<"readcyclecounter", [i64], [], Joined<"rdtsc">.Text, "={
 def : Text<"xsetbv", [], [i32, i32, i32], "xsetbv", "{cx},{dx},{ax}">;
 def : Text<"rdpid", [i32], [], "rdpid ${0:q}", "=r">;
 foreach pair = [["sse.ldmxcsr", "ldmxcsr"], ["sse.stmxcsr", "stmxcsr"], ["sse2.clflush", "clflush"]]
-               # !foreach(name, ["clflushopt", "clwb", "fxsave", "fxsave64", "fxrstor", "fxrstor64"], [name, name]) in
+    # !foreach(name, ["clflushopt", "clwb", "fxsave", "fxsave64", "fxrstor", "fxrstor64"], [name, name]) in
   def : Text<pair[0], [], [i64], pair[1] # " ($0)", "r">;
 foreach name = ["xsave", "xrstor", "xsaveopt", "xsavec"] in
   foreach size = ["", "64"] in

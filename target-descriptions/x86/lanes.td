@@ -36,15 +36,15 @@ defm BLENDPSi : Mixes<CodeImm<"blendps", 0x66, 0x0C, 0x3A, [HasSSE41]>, X86blend
 defm PBLENDW : Mixes<CodeImm<"pblendw", 0x66, 0x0E, 0x3A, [HasSSE41]>, X86blend_words, HasAVX2>;
 
 defm PSHUFB : Packed<Code<"pshufb", 0x66, 0x00, 0x38, [HasSSSE3]>, lookup_bytes, Bytes, [Xmm]>,
-              Selects<X86lookup, Bytes.Types, [Ymm]>;
+    Selects<X86lookup, Bytes.Types, [Ymm]>;
 defm PALIGNR : SSEBinary<CodeImm<"palignr", 0x66, 0x0F, 0x3A, [HasSSSE3]>, VR128, (ins VR128:$b)>;
 def : Pat<(slide VR128:$a, $b, imm:$lane), (PALIGNR $b, $a, [{ lane * i64::from(bits / 8) }])>;
 
 multiclass Unpacks<string stem, string suffix, int prefix, int low, int high, Lane lane> {
   defm NAME # "L" : Packed<Code<stem # "l" # suffix, prefix, low>, interleave_low, lane, [Xmm]>,
-                    Selects<X86unpack_low, lane.Types, [Ymm]>;
+      Selects<X86unpack_low, lane.Types, [Ymm]>;
   defm NAME # "H" : Packed<Code<stem # "h" # suffix, prefix, high>, interleave_high, lane, [Xmm]>,
-                    Selects<X86unpack_high, lane.Types, [Ymm]>;
+      Selects<X86unpack_high, lane.Types, [Ymm]>;
 }
 defm UNPACKB  : Unpacks<"punpck", "bw", 0x66, 0x60, 0x68, Bytes>;
 defm UNPACKW  : Unpacks<"punpck", "wd", 0x66, 0x61, 0x69, Words>;

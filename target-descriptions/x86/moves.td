@@ -3,7 +3,7 @@
 foreach w = allWidths in {
   defvar name = "MOV" # w.Bits;
   def name # "mr" : Sized<w, (outs), (ins mem:$p, w.Class:$a), "mov", "$a, $p", !add(0x88, w.Odd), (modrm $a, $p)>,
-                    Stores {
+      Stores {
     let Pattern = [(w.Store w.Class:$a, addr:$p)];
   }
   def name # "mi" : Sized<w, (outs), (ins mem:$p, w.Imm:$imm), "mov", "$imm, $p", !add(0xC6, w.Odd), (modrm 0, $p),
@@ -20,7 +20,7 @@ foreach w = [Byte, Word, Long] in {
 foreach w = legalWidths in {
   def MOV # w.Bits # rr : Sized<w, (outs w.Class:$dst), (ins w.Class:$a), "mov", "$a, $dst", 0x89, (modrm $a, $dst)>;
   def MOV # w.Bits # rm : Sized<w, (outs w.Class:$dst), (ins mem:$p), "mov", "$p, $dst", 0x8B, (modrm $dst, $p)>,
-                          Loads {
+      Loads {
     let Pattern = [(set w.Class:$dst, (load addr:$p))];
   }
   def LEA # w.Bits : Sized<w, (outs w.Class:$dst), (ins mem:$p), "lea", "$p, $dst", 0x8D, (modrm $dst, $p)>;
@@ -47,7 +47,7 @@ multiclass Extension<string mnemonic, Width source, Width result, int map, int o
   def r : Sized<result, (outs result.Class:$dst), (ins source.Class:$a), stem, "$a, $dst", opcode, (modrm $dst, $a),
                 [], map>;
   def m : Sized<result, (outs result.Class:$dst), (ins mem:$p), stem, "$p, $dst", opcode, (modrm $dst, $p), [], map>,
-          Loads;
+      Loads;
   def : SpillForm<(!cast<Instruction>(NAME # "r") $dst, slot:$slot), (!cast<Instruction>(NAME # "m") $dst, inSlot)>;
 }
 foreach w = [Byte, Word] in {
@@ -89,3 +89,7 @@ def : Moves<GR8, (MOV32rr $dst, $src), (MOV8mr inSlot, $reg), (MOVZX8to32m $reg,
 
 def PUSH64r : Inst<(outs), (ins GR64:$a), "pushq\t$a", [(plus_register 0, 0, 0x50, $a)]>, Stores;
 def POP64r : Inst<(outs GR64:$dst), (ins), "popq\t$dst", [(plus_register 0, 0, 0x58, $dst)]>, Loads;
+
+def PREFETCH : Inst<(outs), (ins mem:$p), "prefetcht0\t$p", [(modrm 0, 0, 0x0F, 0x18, 1, $p)], [(prefetch addr:$p)]> {
+  let hasSideEffects = true;
+}

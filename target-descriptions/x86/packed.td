@@ -62,7 +62,7 @@ defm PMULUDQ : Integers<"pmulud", 0xF4, X86mul32, Qwords>;
 foreach type = Qwords.Types in
   def : Expand<(mul type:$a, $b),
                (add (X86mul32 $a, $b), (shl (add (X86mul32 (srl $a, 32), $b), (X86mul32 $a, (srl $b, 32))), 32))>,
-        IfLegal<[X86mul32]>;
+      IfLegal<[X86mul32]>;
 defvar evenProducts = (v4i32 (bitconvert (v2i64 (X86mul32 (bitconvert $a):$x, (bitconvert $b):$y))));
 defvar oddProducts = (v4i32 (bitconvert (X86mul32 (srl $x, 32), (srl $y, 32))));
 def X86dwords : SDNode<SDTVector<2, [SDTCisSameAs<0, 1>, SDTCisPtrTy<2>]>> { let ConstantOperands = [1]; }
@@ -106,7 +106,7 @@ multiclass PackedShift<string stem, SDNode operation, int digit, int opcode, int
     def : Pat<(byConstant type:$a, imm:$n), (!cast<Instruction>(name) $a, $n)>;
     def : Pat<(byRegister type:$a, $n), (!cast<Instruction>(name # "r") $a, $n)>;
     def : Expand<(operation type:$a, (splat $n)), (byRegister $a, (scalar_to_vector (i64 (and (anyext $n), 255))))>,
-          IfLegal<[byRegister]>;
+        IfLegal<[byRegister]>;
     if position then {
       defvar each = Code<stem # "v" # lane.Letter, 0x66, variable, 0x38, w = !sub(position, 1)>;
       def name # "v" : AVXBinary<each, s, HasAVX2>;
@@ -151,7 +151,7 @@ multiclass Masks<string blendName, int legacyOpcode, int opcode, Code gather, li
     defvar name = !if(s.L, "Y", "V") # "BLEND" # NAME;
     def name : Inst<(outs RC:$dst), (ins RC:$a, RC:$b, RC:$mask), "v" # blendName # "\t$mask, $b, $a, $dst",
                     [(vex 0x66, 0, 0x3A, opcode, s.L, $dst, $a, $b), (register_byte $mask)]>,
-               Requires<[!if(s.L, wide, HasAVX)]>;
+        Requires<[!if(s.L, wide, HasAVX)]>;
     foreach lane = lanes in
       def : Pat<(blend $mask, lane.Types[s.L]:$yes, $no), (!cast<Instruction>(name) $no, $yes, $mask)>;
     def : Pat<(mask_bits masks.Types[s.L]:$a), (!cast<Instruction>(s.Prefix # "BITS" # NAME) $a)>;

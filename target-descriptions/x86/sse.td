@@ -115,7 +115,7 @@ foreach f = precisions in {
   defm SQRT # S : SSEUnary<Code<"sqrt" # f.Scalar, f.ScalarPrefix, 0x51>, RC, (ins RC:$a), true>;
   def : Pat<(fsqrt RC:$a), (!cast<Instruction>("SQRT" # S) $a)>;
   defm SQRT # P : VectorUnary<Code<"sqrt" # f.Packed, f.PackedPrefix, 0x51>, HasAVX>,
-                  SelectsUnary<fsqrt, f.Types, f.Types>;
+      SelectsUnary<fsqrt, f.Types, f.Types>;
 
   defm MIN # S : SSEBinary<Code<"min" # f.Scalar, f.ScalarPrefix, 0x5D>, RC, (ins RC:$b)>;
   defm MAX # S : SSEBinary<Code<"max" # f.Scalar, f.ScalarPrefix, 0x5F>, RC, (ins RC:$b)>;
@@ -175,7 +175,7 @@ def : Pat<(f32 (fpround f64:$a)), (CVTSD2SS $a)>;
 
 defm CVTDQ2PS : VectorUnary<Code<"cvtdq2ps", 0, 0x5B>, HasAVX>, SelectsUnary<sint_to_fp, Single.Types, Dwords.Types>;
 defm CVTTPS2DQ : VectorUnary<Code<"cvttps2dq", 0xF3, 0x5B>, HasAVX>,
-                 SelectsUnary<fp_to_sint, Dwords.Types, Single.Types>;
+    SelectsUnary<fp_to_sint, Dwords.Types, Single.Types>;
 multiclass Widens<Code c, SDNode low, SDNode whole, Lane result, Lane source>
   : VectorUnary<c, result.Wide, VR256, VR128> {
   defvar from = source.Types[0];
@@ -234,7 +234,7 @@ multiclass FusedForms<string stem, int opcode, SDNode operation, Precision f, Re
   def : Pat<(operation type:$a, (load addr:$p), $c), (m231 $c, $a, $p)>;
   def : Pat<(operation (load addr:$p), type:$a, $c), (m231 $c, $a, $p)>;
   def : Pat<(operation type:$a, $b, $c), (!cast<Instruction>(NAME # "f231") $c, $a, $b)>,
-        If<[{ dag[c].uses == 1 && !dag.is_floating(c) }]>, Requires<[HasFMA]>;
+      If<[{ dag[c].uses == 1 && !dag.is_floating(c) }]>, Requires<[HasFMA]>;
   def : Pat<(operation type:$a, $b, $c), (!cast<Instruction>(NAME # "f213") $a, $b, $c)>;
 }
 foreach f = precisions in
@@ -247,8 +247,8 @@ foreach f = precisions in
     defm FMSUB_ # name : FusedForms<"fmsub", 0xAA, X86fmsub, f, RC, T>;
     defm FNMADD_ # name : FusedForms<"fnmadd", 0xAC, X86fnmadd, f, RC, T>;
     let Predicates = [HasFMA] in
-    foreach node = [fma, fmuladd] in {
-      def : Combine<(node (fneg T:$a), $b, $c), (X86fnmadd $a, $b, $c)>;
-      def : Combine<(node T:$a, $b, (fneg $c)), (X86fmsub $a, $b, $c)>;
-    }
+      foreach node = [fma, fmuladd] in {
+        def : Combine<(node (fneg T:$a), $b, $c), (X86fnmadd $a, $b, $c)>;
+        def : Combine<(node T:$a, $b, (fneg $c)), (X86fmsub $a, $b, $c)>;
+      }
   }

@@ -75,7 +75,7 @@ pub(super) fn by_name(name: &[u8], argument_count: usize) -> Option<Intrinsic> {
     use Intrinsic::*;
     Some(match name {
         b"lifetime.start" | b"lifetime.end" | b"assume" | b"donothing" | b"sideeffect" | b"va_end" => Ignored,
-        b"experimental.noalias.scope.decl" | b"invariant.end" | b"prefetch" | b"var.annotation" => Ignored,
+        b"experimental.noalias.scope.decl" | b"invariant.end" | b"var.annotation" => Ignored,
         b"fake.use" | b"pseudoprobe" => Ignored,
         b"expect" | b"annotation" | b"ptr.annotation" | b"launder.invariant.group" | b"strip.invariant.group" => {
             Identity
@@ -151,6 +151,13 @@ pub(super) fn by_name(name: &[u8], argument_count: usize) -> Option<Intrinsic> {
         b"fmuladd" => Float(op::FMULADD, 3),
         b"trap" | b"ubsantrap" => Effect(op::TRAP),
         b"debugtrap" => Effect(op::DEBUGTRAP),
+        b"prefetch" => Built("pkkk:", |it, call| {
+            let is_data = it.dag.constant_bits(call[3]) == 1;
+            if is_data && it.dag.legality.has(op::PREFETCH, it.dag.pointer_type()) {
+                it.dag.push(Node::new(op::PREFETCH, Ty::VOID, &[call[0]]));
+            }
+            Ok(Parts::new())
+        }),
         b"objectsize" => ObjectSize,
         b"load.relative" => LoadRelative,
         b"eh.typeid.for" => Built("p:s", |lowering, used| lowering.selector_of(used)),

@@ -13,10 +13,13 @@ use foldhash::HashMap;
 
 const MOST_PATCHED_BYTES: u64 = 1 << 16;
 
+/// The positions of each base and derived pointer, and the type of the result.
+type Readers = (Vec<[u64; 2]>, Option<Type>);
+
 #[derive(Default)]
 pub struct Roots {
-    /// By token: the positions of each base and derived pointer, and the type of the result.
-    readers: Option<HashMap<ir::Value, (Vec<[u64; 2]>, Option<Type>)>>,
+    /// By token.
+    readers: Option<HashMap<ir::Value, Readers>>,
     /// All records share the slots. The key: whether it is a root, its position in its list, and its size.
     slots: HashMap<(bool, u64, u32), Value>,
 }
@@ -49,7 +52,7 @@ impl Lowering<'_> {
         if numbers.contains(&None) { malformed() } else { Ok(numbers.map(Option::unwrap_or_default)) }
     }
 
-    fn readers_of(&mut self, token: Option<ir::Value>) -> Result<(Vec<[u64; 2]>, Option<Type>)> {
+    fn readers_of(&mut self, token: Option<ir::Value>) -> Result<Readers> {
         if self.roots.readers.is_none() {
             let (body, mut readers) = (self.body, HashMap::<_, (Vec<_>, _)>::default());
             for inst in body.all_insts() {

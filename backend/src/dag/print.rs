@@ -17,6 +17,13 @@ const FLAG_NAMES: [(Flags, &str); 11] = [
     (Flags::VOLATILE, "volatile"),
 ];
 
+impl Display for Flags {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let names: Vec<_> = FLAG_NAMES.iter().filter(|(flag, _)| self.has(*flag)).map(|(_, name)| *name).collect();
+        f.write_str(&names.join(" "))
+    }
+}
+
 impl Display for Dag {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         for block in 0..self.block_count() {
@@ -39,13 +46,10 @@ impl Display for Dag {
 }
 
 impl Dag {
-    #[cfg(test)]
+    /// A node with its operands, or a leaf.
     pub(crate) fn text_of(&self, value: Value) -> String {
         let write = if self.is_floating(value) { Self::write_operand } else { Self::write_node };
-        match self.op(value) {
-            op::RESULT => "input".into(),
-            _ => fmt::from_fn(|f| write(self, f, value)).to_string(),
-        }
+        fmt::from_fn(|f| write(self, f, value)).to_string()
     }
 
     fn write_node(&self, f: &mut Formatter<'_>, value: Value) -> fmt::Result {
@@ -54,7 +58,8 @@ impl Dag {
         if matches!(info.keys[1], Key::Inner) {
             write!(f, ".{}", self.inner_type(value))?;
         } else if node.op == op::RESULT {
-            write!(f, ".{}", self.description.target.registers[usize::from(node.inner)].names[0])?;
+            let register = self.description.target.registers.get(usize::from(node.inner));
+            write!(f, ".{}", register.and_then(|register| register.names.first()).unwrap_or(&""))?;
         }
         for (_, name) in FLAG_NAMES.iter().filter(|(flag, _)| node.flags.has(*flag)) {
             write!(f, " {name}")?;

@@ -207,7 +207,14 @@ impl Emitter<'_> {
                             printer.out.extend_from_slice(lines);
                         }
                     }
-                    _ => printer.instruction(inst),
+                    _ => {
+                        printer.instruction(inst);
+                        if function.is_annotated {
+                            printer.out.pop();
+                            let origin = function.describe_origin(self.target, inst);
+                            printer.text(&format!("\t{} {origin}\n", self.target.syntax.comment));
+                        }
+                    }
                 }
             }
         }

@@ -3,9 +3,12 @@
 //! The root is in slot 0, and opening a node puts its operands in further slots. A step that passes goes on to the
 //! next; one that fails says where to go instead, so there is no stack. Tests change nothing.
 
+mod explain;
+mod paths;
 mod rules;
 mod trace;
 
+pub use explain::{Finding, Inquiry};
 pub use rules::{Build, TypeOf};
 pub use trace::{Applied, Rule, RuleKind, Trace};
 
@@ -27,6 +30,8 @@ pub struct Matcher<Action: 'static> {
     pub guards: &'static [fn(&Dag, &Slots) -> bool],
     pub complex: &'static [ComplexPattern],
     pub outcomes: &'static [Outcome<Action>],
+    /// A line for each outcome, with its source and result. An empty one repeats the one before.
+    pub texts: &'static str,
 }
 
 /// A test, and the step to go to if it fails.
@@ -109,11 +114,6 @@ impl<Action> Matcher<Action> {
         loop {
             let Step(test, otherwise) = self.steps[position as usize];
             let passes = match test {
-                Test::Open(slot, op, first) => {
-                    let node = &dag[at(slots, slot)];
-                    slots[first.into()..][..3].copy_from_slice(&node.words);
-                    node.op == op
-                }
                 Test::SwitchOp { slot, first, lowest, count, cases } => {
                     let node = &dag[at(slots, slot)];
                     slots[first.into()..][..3].copy_from_slice(&node.words);
@@ -124,21 +124,6 @@ impl<Action> Matcher<Action> {
                     position = case(dag.ty(at(slots, slot)).slot(), lowest, count, cases).unwrap_or(otherwise);
                     continue;
                 }
-                Test::Type(slot, ty) => dag.ty(at(slots, slot)) == ty,
-                Test::TypeIn(slot, set) => self.type_sets[usize::from(set)].contains(dag.ty(at(slots, slot))),
-                Test::Inner(slot, ty) => u32::from(dag[at(slots, slot)].inner) == ty.bits(),
-                Test::Equals(slot, number) => {
-                    let (value, number) = (at(slots, slot), self.numbers[usize::from(number)]);
-                    dag.constant_bits(value) == sign_extend(number as u64, dag.ty(value).bits())
-                }
-                Test::InRange(slot, range) => range.contains(number(dag, at(slots, slot), range.signed)),
-                Test::Same(a, b) => at(slots, a) == at(slots, b),
-                Test::HasFlags(slot, flags) => dag[at(slots, slot)].flags.has(flags),
-                Test::OneUse(slot) => dag[at(slots, slot)].uses == 1,
-                Test::Foldable(slot) => is_foldable(at(slots, slot)),
-                Test::Complex(slot, index) => self.complex[usize::from(index)](dag, at(slots, slot), &mut Parts::new()),
-                Test::HasFeatures(index) => self.features[usize::from(index)].passes(dag.function.features),
-                Test::Guard(index) => self.guards[usize::from(index)](dag, slots),
                 Test::Accept(outcome) => {
                     let outcome = &self.outcomes[outcome as usize];
                     if dag.trace.as_ref().is_none_or(|trace| trace.accept(outcome, dag.source)) {
@@ -148,8 +133,37 @@ impl<Action> Matcher<Action> {
                     false
                 }
                 Test::Fail => return None,
+                _ => self.passes(test, dag, slots, &mut is_foldable),
             };
             position = if passes { position + 1 } else { otherwise };
+        }
+    }
+
+    /// A switch, or the end of a path, is no such test.
+    #[inline(always)]
+    fn passes(&self, test: Test, dag: &Dag, slots: &mut Slots, is_foldable: &mut impl FnMut(Value) -> bool) -> bool {
+        match test {
+            Test::Open(slot, op, first) => {
+                let node = &dag[at(slots, slot)];
+                slots[first.into()..][..3].copy_from_slice(&node.words);
+                node.op == op
+            }
+            Test::Type(slot, ty) => dag.ty(at(slots, slot)) == ty,
+            Test::TypeIn(slot, set) => self.type_sets[usize::from(set)].contains(dag.ty(at(slots, slot))),
+            Test::Inner(slot, ty) => u32::from(dag[at(slots, slot)].inner) == ty.bits(),
+            Test::Equals(slot, number) => {
+                let (value, number) = (at(slots, slot), self.numbers[usize::from(number)]);
+                dag.constant_bits(value) == sign_extend(number as u64, dag.ty(value).bits())
+            }
+            Test::InRange(slot, range) => range.contains(number(dag, at(slots, slot), range.signed)),
+            Test::Same(a, b) => at(slots, a) == at(slots, b),
+            Test::HasFlags(slot, flags) => dag[at(slots, slot)].flags.has(flags),
+            Test::OneUse(slot) => dag[at(slots, slot)].uses == 1,
+            Test::Foldable(slot) => is_foldable(at(slots, slot)),
+            Test::Complex(slot, index) => self.complex[usize::from(index)](dag, at(slots, slot), &mut Parts::new()),
+            Test::HasFeatures(index) => self.features[usize::from(index)].passes(dag.function.features),
+            Test::Guard(index) => self.guards[usize::from(index)](dag, slots),
+            Test::SwitchOp { .. } | Test::SwitchType { .. } | Test::Accept(_) | Test::Fail => false,
         }
     }
 }

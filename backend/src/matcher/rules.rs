@@ -46,16 +46,35 @@ impl Matcher<Build> {
     /// What the first rule that applies makes of `root`, and its origin. With `only_legal`, it builds nothing illegal.
     #[inline]
     pub fn rewrite(&self, dag: &mut Dag, root: Value, only_legal: bool) -> Option<(Value, &'static str)> {
-        self.may_match(dag.op(root)).then(|| self.try_rules(dag, root, only_legal))?
+        let (value, outcome) = match dag.trace {
+            _ if !self.may_match(dag.op(root)) => None,
+            None => self.try_rules(dag, root, only_legal),
+            Some(_) => self.try_and_trace(dag, root, only_legal),
+        }?;
+        Some((value, outcome.0))
     }
 
-    fn try_rules(&self, dag: &mut Dag, root: Value, only_legal: bool) -> Option<(Value, &'static str)> {
+    #[cold]
+    fn try_and_trace(&self, dag: &mut Dag, root: Value, only_legal: bool) -> Option<(Value, &'static Outcome<Build>)> {
+        let (inquiry, first) = (dag.trace.as_ref()?.inquiry.as_ref(), dag.pending.len());
+        let examined = inquiry.map(|inquiry| inquiry.examine(self, dag, root, |_| None));
+        let result = self.try_rules(dag, root, only_legal);
+        let trace = dag.trace.as_ref()?;
+        let winner = result.and_then(|(_, outcome)| trace.identify(self, outcome));
+        trace.inquiry.iter().zip(examined).for_each(|(inquiry, examined)| inquiry.conclude(examined, winner));
+        if let Some(((value, _), (_, rule))) = result.zip(winner) {
+            trace.makers.borrow_mut().extend(dag.pending[first..].iter().chain([&value]).map(|&made| (made, rule)));
+        }
+        result
+    }
+
+    fn try_rules(&self, dag: &mut Dag, root: Value, only_legal: bool) -> Option<(Value, &'static Outcome<Build>)> {
         let (mut slots, mut next) = ([root; 32], 0);
         while let Some(outcome) = self.find(dag, &mut slots, &mut next, |_| true) {
             let first = dag.pending.len();
             let result = outcome.apply(dag, &mut slots);
             if result.is_some() && (!only_legal || dag.pending[first..].iter().all(|&new| dag.is_legal(&dag[new]))) {
-                return result.map(|result| (result, outcome.0));
+                return result.map(|result| (result, outcome));
             }
             dag.abandon(first);
             dag.trace.iter().for_each(|trace| trace.retract(outcome));

@@ -1,6 +1,7 @@
 //! Records which rules and patterns are applied, and passes over those that are switched off.
 
-use super::{Matcher, Outcome};
+use super::{Inquiry, Matcher, Outcome};
+use crate::dag::Value;
 use crate::description::{Description, GENERIC};
 use hashbrown::HashMap;
 use std::cell::RefCell;
@@ -24,6 +25,8 @@ pub struct Rule {
     pub kind: RuleKind,
     /// Its name, if it has one, and its `.td` line.
     pub origin: &'static str,
+    /// Its source and its result.
+    pub text: &'static str,
     address: usize,
 }
 
@@ -38,8 +41,13 @@ pub struct Applied {
 }
 
 impl<Action> Matcher<Action> {
-    fn rules(&self, kind: RuleKind) -> impl Iterator<Item = Rule> + use<Action> {
-        self.outcomes.iter().map(move |outcome| Rule { kind, origin: outcome.0, address: address_of(outcome) })
+    pub(super) fn rules(&self, kind: RuleKind) -> impl Iterator<Item = Rule> + use<Action> {
+        self.outcomes.iter().zip(self.texts()).map(move |(outcome, text)| Rule {
+            kind,
+            origin: outcome.0,
+            text,
+            address: address_of(outcome),
+        })
     }
 }
 
@@ -74,13 +82,23 @@ pub struct Trace {
     skipped: Vec<String>,
     /// The address of each entry, and the offset in the source.
     uses: RefCell<Vec<(usize, u32)>>,
+    pub inquiry: Option<Inquiry>,
+    /// By node: the last rule that built it, or chose it in another's place.
+    pub(crate) makers: RefCell<HashMap<Value, Rule>>,
 }
 
 impl Trace {
     pub fn new(description: &Description, skipped: &[String]) -> Self {
         let rules = description.rules();
         let numbers = rules.iter().zip(0..).map(|(rule, number)| (rule.address, number)).collect();
-        Self { rules, numbers, skipped: skipped.to_vec(), uses: RefCell::default() }
+        Self {
+            rules,
+            numbers,
+            skipped: skipped.to_vec(),
+            uses: RefCell::default(),
+            inquiry: None,
+            makers: RefCell::default(),
+        }
     }
 
     /// Whether an entry that matches may be used. If so, the use is noted.
@@ -89,6 +107,11 @@ impl Trace {
         let is_on = !self.skipped.iter().any(|origin| origin == outcome.0);
         self.uses.borrow_mut().extend(is_on.then_some((address_of(outcome), offset)));
         is_on
+    }
+
+    /// An outcome's place in its table, and its rule.
+    pub(crate) fn identify<Action>(&self, table: &Matcher<Action>, outcome: &Outcome<Action>) -> Option<(usize, Rule)> {
+        Some((table.outcomes.element_offset(outcome)?, self.rules[*self.numbers.get(&address_of(outcome))?]))
     }
 
     /// Takes back the last use of a rule, as its result was no good.
@@ -102,6 +125,7 @@ impl Trace {
 
     /// The uses since the last call, in order.
     pub fn take(&self) -> Vec<Applied> {
+        self.makers.take();
         let applied = |(address, offset)| {
             let number: usize = *self.numbers.get(&address)?;
             Some(Applied { number, rule: self.rules[number], offset })

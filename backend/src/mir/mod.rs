@@ -14,6 +14,7 @@ mod assembly;
 mod exceptions;
 mod flags;
 mod operand;
+mod origins;
 mod print;
 mod stack_maps;
 
@@ -21,6 +22,7 @@ pub use assembly::*;
 pub use exceptions::{CallSite, Exceptions};
 pub use flags::{FlagLiveness, FlagsRead};
 pub use operand::*;
+pub use origins::Origin;
 pub use stack_maps::{StackMap, Whereabouts};
 
 use crate::cfg::Cfg;
@@ -198,6 +200,10 @@ pub struct Function {
     pub label_count: u32,
     pub exceptions: Exceptions,
     pub stack_maps: Vec<StackMap>,
+    /// Only if rules are traced.
+    pub origins: Vec<Origin>,
+    /// Whether its assembly names them.
+    pub is_annotated: bool,
     pub assembly: InlineAssembly,
     /// The sources of the volatile and atomic accesses, in order.
     pub volatile_sources: Vec<u32>,
@@ -223,6 +229,7 @@ impl Function {
         self.assembly.directives.clear();
         self.exceptions = Exceptions::default();
         self.stack_maps.clear();
+        self.origins.clear();
         self.volatile_sources.clear();
         self.debug_info = None;
     }

@@ -7,6 +7,7 @@
 
 mod attributes;
 pub(crate) mod bitcode;
+pub use bitcode::is_bitcode;
 mod definitions;
 mod metadata;
 #[cfg(test)]

@@ -25,6 +25,7 @@ impl Selector {
             self.stack.push(Operand::Register { role, class, phys, virt });
         }
         self.results.clear();
+        let mut placed = Vec::<(PhysReg, Value, _)>::new();
         for (at, &input) in dag[root].list_range().zip(&statement.inputs) {
             let value = dag.lists[at];
             let AsmRegister { role, class, fixed: phys } = match input {
@@ -39,6 +40,13 @@ impl Selector {
                     continue;
                 }
             };
+            if let Some(&(_, other, virt)) = placed.iter().find(|it| it.0 == phys) {
+                if other != value {
+                    return Err(Error::at(dag.source, "two inputs of inline assembly need the same register"));
+                }
+                self.stack.push(Operand::Register { role, class, phys, virt });
+                continue;
+            }
             let mut virt = self.demand(dag, value)?;
             // Another input with the same value must not be read from the register that is overwritten.
             let is_changed = phys != PhysReg::NONE && statement.changed.iter().any(|&it| target.overlap(it, phys));
@@ -48,6 +56,7 @@ impl Selector {
                 virt = dag.function.new_register(own);
                 self.push_inst(dag, Opcode::COPY, &[Operand::virtual_register(Role::Def, own, virt), source]);
             }
+            placed.extend((phys != PhysReg::NONE).then_some((phys, value, virt)));
             self.stack.push(Operand::Register { role, class, phys, virt });
         }
         for &AsmRegister { role, class, fixed: phys } in &statement.clobbers {

@@ -3,8 +3,8 @@
 use super::Selector;
 use crate::Result;
 use crate::dag::{Dag, Node, Op, Ty, Value, op};
-use crate::matcher::{ComplexPattern, Slots, number};
-use crate::mir::{Operand, Role, SymbolRef, VirtReg};
+use crate::matcher::{ComplexPattern, Outcome, Slots, number};
+use crate::mir::{Inst, Operand, Origin, Role, SymbolRef, VirtReg};
 use crate::target::{BitField, ClassId, Opcode, OperandInfo, PhysReg, RelocationId};
 use smallvec::SmallVec;
 
@@ -58,9 +58,15 @@ pub type Parts = SmallVec<[Part; 4]>;
 
 impl Selector {
     /// `result` is the register for the value in slot 0.
-    pub(super) fn emit(&mut self, dag: &mut Dag, program: &[Emit], slots: &Slots, result: VirtReg) -> Result<()> {
+    pub(super) fn emit(
+        &mut self,
+        dag: &mut Dag,
+        outcome: &'static Outcome<Emit>,
+        slots: &Slots,
+        result: VirtReg,
+    ) -> Result<()> {
         let at = |slot: u8| slots[usize::from(slot)];
-        for step in program {
+        for step in outcome.1 {
             match *step {
                 Emit::RegisterOrZero(slot, zero) if dag.constant_value(at(slot)) == Some(0) => {
                     self.push_part(dag, Part::Physical(zero))?
@@ -102,6 +108,12 @@ impl Selector {
                     dag.nodes.push(Node::new(op, Ty::FLAGS, &operands));
                     self.select_here(dag, Value(dag.nodes.len() as u32 - 1), VirtReg::NONE)?;
                 }
+            }
+            if dag.trace.is_some() && matches!(step, Emit::Inst(..) | Emit::Root(..) | Emit::ForFlags(_)) {
+                let node = self.root.unwrap_or(slots[0]);
+                let origin =
+                    |inst: &Inst| Origin { source: inst.source, opcode: inst.opcode, node, pattern: outcome.0 };
+                dag.function.origins.extend(self.group.last().map(origin));
             }
         }
         Ok(())
@@ -182,12 +194,7 @@ impl Selector {
         }
         function.operands.extend(self.stack.drain(first_input..).skip(infos.len() - outputs));
         let operand_count = (function.operands.len() - first_operand) as u32;
-        self.group.push(crate::mir::Inst {
-            opcode,
-            first_operand: first_operand as u32,
-            operand_count,
-            source: dag.source,
-        });
+        self.group.push(Inst { opcode, first_operand: first_operand as u32, operand_count, source: dag.source });
         Ok(function.operands.get(first_operand + usize::from(wanted)).copied().unwrap_or(Operand::Immediate(0)))
     }
 

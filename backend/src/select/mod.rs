@@ -139,6 +139,9 @@ impl Selector {
     fn visit(&mut self, dag: &mut Dag, value: Value) -> Result<()> {
         let (node, register) = (dag[value], self.states[value.index()].register);
         if register == VirtReg::NONE && !dag.has_effect(value) || node.op == op::PHI {
+            if let Some(inquiry) = dag.trace.as_ref().and_then(|trace| trace.inquiry.as_ref()) {
+                inquiry.note_covered(dag, value);
+            }
             return Ok(());
         }
         (self.root, self.has_folded_load, dag.block, dag.source) = (Some(value), false, node.block, node.source);
@@ -197,35 +200,55 @@ impl Selector {
         Ok(())
     }
 
-    fn find(&mut self, dag: &Dag, value: Value) -> Result<(&'static [Emit], Slots)> {
+    fn find(&mut self, dag: &Dag, value: Value) -> Result<(&'static Outcome<Emit>, Slots)> {
         let (mut slots, mut has_folded_load) = ([value; 32], false);
         let is_foldable = |inner: Value| {
-            let is_foldable = self.is_foldable(dag, inner);
+            let is_foldable = self.obstacle(dag, inner).is_none();
             has_folded_load |= is_foldable && dag.info(dag.op(inner)).reads && !dag.is_floating(inner);
             is_foldable
         };
         let found = dag.description.selection.find(dag, &mut slots, &mut 0, is_foldable);
         self.has_folded_load |= has_folded_load;
+        if dag.trace.is_some() {
+            self.explain(dag, value, found);
+        }
         let node = &dag[value];
         let refusal = || dag.description.refusal(dag.describe(node), node.op, dag.keys(node)).or_at(dag.source);
-        found.map(|&Outcome(_, program)| (program, slots)).ok_or_else(refusal)
+        found.map(|outcome| (outcome, slots)).ok_or_else(refusal)
     }
 
-    fn is_foldable(&self, dag: &Dag, value: Value) -> bool {
+    #[cold]
+    fn explain(&self, dag: &Dag, root: Value, found: Option<&Outcome<Emit>>) {
+        let Some((trace, inquiry)) = dag.trace.as_ref().and_then(|trace| Some((trace, trace.inquiry.as_ref()?))) else {
+            return;
+        };
+        let (table, obstacle) = (&dag.description.selection, |value| self.obstacle(dag, value));
+        let winner = found.and_then(|outcome| trace.identify(table, outcome));
+        inquiry.conclude(inquiry.examine(table, dag, root, obstacle), winner);
+        winner.into_iter().for_each(|(_, rule)| inquiry.note_pattern(dag, root, rule));
+    }
+
+    /// Why the instruction for the root can't do the work of `value`, in words that its text can follow.
+    #[inline]
+    fn obstacle(&self, dag: &Dag, value: Value) -> Option<&'static str> {
         let (node, info) = (&dag[value], dag.info(dag.op(value)));
         if dag.is_floating(value) {
-            true
-        } else if node.uses != 1 || info.writes || node.space != 0 || node.flags.has(Flags::VOLATILE) {
-            false
+            None
+        } else if node.uses != 1 {
+            Some("second use: something else needs")
+        } else if info.writes || node.space != 0 || node.flags.has(Flags::VOLATILE) {
+            Some("memory order: it is volatile, atomic or in another address space:")
         } else if info.reads {
             let epoch = |value: Value| self.states[value.index()].epoch;
             let passes_stores =
                 || dag.optimize && dag.is_unchanged(value, &dag.order[self.unvisited.clone()], Value::NONE);
             let reaches =
                 |root: Value| dag[root].block == node.block && (epoch(root) == epoch(value) || passes_stores());
-            node.block == dag.block && self.root.is_some_and(reaches)
+            let is_in_order = node.block == dag.block && self.root.is_some_and(reaches);
+            (!is_in_order).then_some("memory order: a store, a call or the end of a block comes after")
         } else {
-            node.block == dag.block || dag.loops.depth(node.block) >= dag.loops.depth(dag.block)
+            let is_as_hot = node.block == dag.block || dag.loops.depth(node.block) >= dag.loops.depth(dag.block);
+            (!is_as_hot).then_some("placement: it would move into a loop the work of")
         }
     }
 

@@ -180,7 +180,7 @@ impl Selector {
     }
 }
 
-/// A phi that the current block's branch has found equal to `constant`, on its edge to `to`. It can stay in its register.
+/// A phi that the current block's branch has found equal to `constant`, on its edge to `to`. It keeps its register.
 pub(super) fn equal_phi(dag: &Dag, constant: Value, to: u32) -> Option<Value> {
     let &branch =
         dag.order[dag.order_range(dag.block)].last().filter(|_| dag.optimize && dag.op(constant) == op::IMM)?;

@@ -67,7 +67,7 @@ pub fn coverage<'a>(
 }
 
 /// All that IR can ask for.
-fn roots(legalizer: &Legalizer<'_, '_>) -> Vec<Goal> {
+pub(super) fn roots(legalizer: &Legalizer<'_, '_>) -> Vec<Goal> {
     let (ways, model) = (legalizer.ways, legalizer.ways.model);
     let (word, vectors) = (legalizer.ty(legalizer.word).width, model.types.filter(Type::is_vector));
     let proven = model.records.derived_from("Proven").filter_map(|record| model.types.field(record, "Types").ok());
@@ -145,7 +145,7 @@ fn is_declared_unsupported(model: &Model<'_>, goal: Goal) -> bool {
     })
 }
 
-fn keys(model: &Model<'_>, goal: Goal) -> String {
+pub(super) fn keys(model: &Model<'_>, goal: Goal) -> String {
     let names = goal.keys.into_iter().flatten().map(|key| model.types.describe(TypeSet::of(key)));
     names.collect::<Vec<_>>().join(" and ")
 }

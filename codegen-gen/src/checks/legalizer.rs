@@ -21,8 +21,10 @@ pub struct Goal {
 }
 
 /// What a goal turns into, and the rule that does it.
-#[derive(Default)]
 pub struct Way<'a> {
+    /// For a person.
+    pub how: &'static str,
+    pub pattern: Option<Record<'a>>,
     pub rule: Option<Record<'a>>,
     pub builds: Vec<Goal>,
 }
@@ -165,15 +167,24 @@ impl<'w, 'a> Legalizer<'w, 'a> {
     /// `None` if nothing can be made of it.
     pub fn way(&self, goal: Goal) -> Option<Way<'a>> {
         let info = &self.ways.model.nodes.list[goal.node];
-        let by = |builds| Some(Way { rule: None, builds });
+        let by = |how, builds| Some(Way { how, pattern: None, rule: None, builds });
         if let Some(Entry { summary, .. }) = self.pattern(goal) {
-            return by(summary.builds.iter().filter_map(|built| self.place(built, goal)).collect());
+            let builds = summary.builds.iter().filter_map(|built| self.place(built, goal)).collect();
+            return Some(Way { how: "pattern", pattern: Some(summary.written.record), rule: None, builds });
         } else if info.is("Structural") {
-            return by(Vec::new());
+            return by("", Vec::new());
         } else if info.is("Leaf") {
             return None;
-        } else if let Some(builds) = self.illegal_key(goal).and_then(|key| self.by_type(goal, key)) {
-            return by(builds);
+        } else if let Some((key, builds)) = self.illegal_key(goal).and_then(|key| Some((key, self.by_type(goal, key)?)))
+        {
+            let how = match self.ty(key) {
+                ty if ty.is_vector() => "by parts",
+                ty if ty.is_float() => "as an integer",
+                _ if self.promoted(key).is_some() => "promotion",
+                _ if self.has_routine(goal) => "library call",
+                _ => "in halves",
+            };
+            return by(how, builds);
         } else if let Some(way) = self.matching(&self.ways.expansions, goal).find_map(|entry| self.by_rule(entry, goal))
         {
             return Some(way);
@@ -183,13 +194,15 @@ impl<'w, 'a> Legalizer<'w, 'a> {
         let is_rearranged =
             [info.swapped, info.inverse, opposite].into_iter().filter_map(other).any(|it| self.is_legal(it));
         let is_call = self.has_routine(goal) || other(info.inverse).is_some_and(|it| self.has_routine(it));
-        if is_rearranged || is_call || self.is_widened(goal) {
-            return by(Vec::new());
+        if is_rearranged || is_call {
+            return by(if is_rearranged { "another comparison" } else { "library call" }, Vec::new());
+        } else if self.is_widened(goal) {
+            return by("on a wider type", Vec::new());
         }
         let is_on_floats =
             goal.keys.into_iter().flatten().map(|key| self.ty(key)).any(|ty| ty.is_float() && !ty.is_vector());
         let rebuilt = || self.ways.lowering("Rebuilt", goal.node).map(|builds| self.at_like_types(builds, goal));
-        by(self.on_wider_float(goal).or_else(rebuilt).filter(|_| is_on_floats)?)
+        by("other operations", self.on_wider_float(goal).or_else(rebuilt).filter(|_| is_on_floats)?)
     }
 
     fn by_type(&self, goal: Goal, key: usize) -> Option<Vec<Goal>> {
@@ -219,7 +232,7 @@ impl<'w, 'a> Legalizer<'w, 'a> {
             return None;
         }
         builds.extend(self.at_like_types(&nodes(model, rule, "Builds"), goal));
-        Some(Way { rule: Some(rule), builds })
+        Some(Way { how: "expansion", pattern: None, rule: Some(rule), builds })
     }
 
     /// `None` if the root's keys don't decide those of what is built.

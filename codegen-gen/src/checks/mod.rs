@@ -6,10 +6,12 @@ mod coverage;
 mod encodings;
 mod legalizer;
 mod operands;
+mod report;
 mod rivals;
 
 pub use coverage::coverage;
 pub use encodings::encodings;
+pub use report::report;
 pub use rivals::{beaten_patterns, repeated_rules};
 
 use dagsel_dsl::{Diagnostic, Record, Span};

@@ -46,7 +46,13 @@ impl<'a> Written<'a> {
 impl std::fmt::Display for Written<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let result = self.result().map_or(self.record.to_string(), |result| result.to_string());
-        f.write_str(&format!("{} becomes {result}", self.source.value).replace("?:$", "$"))
+        let text = format!("{} becomes {result}", self.source.value).replace("?:$", "$");
+        // A class that is used in place, as `LoadOf<i32>` is, goes by that class's name.
+        text.split_inclusive([' ', '(', ')', ':', ',']).try_for_each(|part| {
+            let (word, rest) = part.split_at(part.trim_end_matches([' ', '(', ')', ':', ',']).len());
+            let anonymous = self.record.records().def(word).filter(|record| record.is_anonymous());
+            write!(f, "{}{rest}", anonymous.and_then(|record| record.superclasses().last()).unwrap_or(word))
+        })
     }
 }
 
@@ -122,7 +128,7 @@ fn compile<'a>(
 }
 
 /// The name, if it has one, and the place where it was written.
-fn origin(model: &Model<'_>, record: Record<'_>) -> String {
+pub fn origin(model: &Model<'_>, record: Record<'_>) -> String {
     let place = |span: Span| {
         let place = model.records.sources().location(span);
         format!("{}:{}", std::path::Path::new(place.file).file_name().unwrap_or_default().display(), place.line)

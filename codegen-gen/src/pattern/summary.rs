@@ -16,6 +16,8 @@ pub struct Summary<'a> {
     /// The legality keys at which it matches whatever the operands are, with no condition but features.
     pub covers: Option<[TypeSet; 2]>,
     pub builds: Vec<Built>,
+    /// The source with the types of all its parts, if the model is for a person.
+    pub typed: String,
 }
 
 /// An operation that a result makes.
@@ -45,7 +47,8 @@ impl<'a> Summary<'a> {
             });
             [key(0), key(1).or(inner)].map(|types| types.unwrap_or(TypeSet(!0)))
         });
-        Self { written: *written, node: variant.node(), types: types.collect(), covers, builds: variant.builds }
+        let typed = if model.is_commented { variant.typed(model, variant.source) } else { String::new() };
+        Self { typed, written: *written, node: variant.node(), types: types.collect(), covers, builds: variant.builds }
     }
 }
 
@@ -53,6 +56,26 @@ impl<'a> Variant<'_, 'a> {
     fn node(&self) -> usize {
         let Kind::Node(node) = self.source.kind else { unreachable!("a pattern starts with an operation") };
         node
+    }
+
+    fn typed(&self, model: &Model<'a>, tree: &Tree<'a>) -> String {
+        let name = tree.names.first().map_or(String::new(), |name| format!("${name}"));
+        let literal =
+            tree.checks.iter().find_map(|check| if let Check::Equals(number) = check { Some(number) } else { None });
+        let mut parts = vec![match tree.kind {
+            _ if let Some(number) = literal => number.to_string(),
+            Kind::Node(node) if name.is_empty() || !tree.children.is_empty() => {
+                model.nodes.list[node].record.to_string()
+            }
+            _ => name,
+        }];
+        let types = self.inference.types(tree.variable);
+        if types != model.types.named("Void") {
+            let list = model.types.describe(types);
+            parts[0] += &if types.slots().count() > 6 { ": many types".into() } else { format!(": {list}") };
+        }
+        parts.extend(tree.children.iter().map(|child| self.typed(model, child)));
+        format!("({})", parts.join(" "))
     }
 
     /// The type variable of one of the root's legality keys.

@@ -151,6 +151,11 @@ impl Preprocessor<'_> {
         if let Some(known) = self.sources.files.iter().position(|file| file.path.as_deref() == Some(path)) {
             return Ok(known);
         }
+        let is_meant =
+            |(own, _): &&(PathBuf, String)| own == path || path.canonicalize().is_ok_and(|full| full == *own);
+        if let Some((_, text)) = self.loader.unsaved.iter().find(is_meant) {
+            return Ok(self.add_file(path.display().to_string(), Some(path.to_owned()), text.clone()));
+        }
         let file = File::open(path)?;
         let most = limits::SOURCE_BYTES as u64 + 1;
         let mut text = String::with_capacity(file.metadata()?.len().min(most) as usize);

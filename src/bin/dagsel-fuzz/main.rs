@@ -2,8 +2,6 @@
 
 mod abi;
 mod campaign;
-#[path = "../dagsel.rs"]
-mod compiler;
 mod coverage;
 mod csmith;
 mod intrinsics;
@@ -13,7 +11,7 @@ mod program;
 mod programs;
 
 use campaign::Campaign;
-use clap::{Parser, ValueEnum};
+use clap::{CommandFactory, Parser, ValueEnum};
 use lab::{Lab, Machine};
 use std::collections::BTreeSet;
 use std::error::Error;
@@ -107,12 +105,15 @@ fn parse_shard(text: &str) -> Result<(usize, usize), &'static str> {
         .ok_or("expected I/N, with I from 1 to N")
 }
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     // It runs itself under this name to compile.
     if std::env::args_os().next().is_some_and(|name| name == "dagsel") {
-        return compiler::main();
+        return dagsel::command::main(dagsel::TARGETS);
     }
-    match run(&compiler::command::parse_options()) {
+    match run(&dagsel::command::shared::parse_options(Options::command())) {
         Ok(passed) => ExitCode::from(u8::from(!passed)),
         Err(error) => {
             eprintln!("error: {error}");

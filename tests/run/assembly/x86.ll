@@ -76,9 +76,16 @@ define <4 x i32> @gather(<4 x i32> %v) "target-features"="+avx2" {
   ret <4 x i32> %w
 }
 
+; EXPECT: i32 @thrice(i32 4) == 12
+define i32 @thrice(i32 %x) {
+  %y = call i32 asm "add $2, $0; add $3, $0", "=&{ax},0,{ax},r"(i32 %x, i32 %x, i32 %x)
+  ret i32 %y
+}
+
 ; EXPECT: i32 @loop(i32 4) == 10
 define i32 @loop(i32 %n) {
-  %both = call { i32, i32 } asm ".p2align 5\0A.Lagain${:uid}: add $1, $0; dec $1; jnz .Lagain${:uid}", "=r,=r,0,1"(i32 0, i32 %n)
+  %both = call { i32, i32 } asm ".p2align 5\0A.Lagain${:uid}: add $1, $0; dec $1; jnz .Lagain${:uid}",
+                                "=r,=r,0,1"(i32 0, i32 %n)
   %sum = extractvalue { i32, i32 } %both, 0
   ret i32 %sum
 }

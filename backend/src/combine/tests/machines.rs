@@ -8,7 +8,17 @@ use crate::target::{ClassId, FeatureTest, Features, Target};
 
 pub const fn no_rules<Action>() -> Matcher<Action> {
     let steps = &[Step(Test::Fail, 0)];
-    Matcher { steps, cases: &[], numbers: &[], type_sets: &[], features: &[], guards: &[], complex: &[], outcomes: &[] }
+    Matcher {
+        steps,
+        cases: &[],
+        numbers: &[],
+        type_sets: &[],
+        features: &[],
+        guards: &[],
+        complex: &[],
+        outcomes: &[],
+        texts: "",
+    }
 }
 
 pub fn description(integers: &[u32], has_vectors: bool, big_endian: bool, lacks: &[Op]) -> Description {

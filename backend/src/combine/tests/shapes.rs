@@ -1,7 +1,7 @@
 //! Reads the source of each rule back from a matcher table.
 
 use crate::dag::{Flags, Op, Ty, TypeSet};
-use crate::matcher::{Build, Matcher, Step, Test};
+use crate::matcher::{Build, Matcher, Test};
 
 /// What is asked of the value in a slot.
 #[derive(Clone, Copy, Default)]
@@ -21,31 +21,16 @@ pub struct Shape {
 }
 
 pub fn of(table: &Matcher<Build>) -> Vec<Shape> {
-    let mut shapes = Vec::new();
-    walk(table, 0, [Slot::default(); 32], &mut vec![false; table.steps.len()], &mut shapes);
-    shapes
+    let shape = |(outcome, path): (usize, Vec<Test>)| {
+        let mut slots = [Slot::default(); 32];
+        path.into_iter().for_each(|test| note(table, test, &mut slots));
+        Shape { outcome, slots }
+    };
+    table.paths().into_iter().enumerate().map(shape).collect()
 }
 
-/// Failures are followed first, so that each step is met with just the tests that it depends on.
-fn walk(table: &Matcher<Build>, position: u32, mut slots: [Slot; 32], seen: &mut [bool], shapes: &mut Vec<Shape>) {
-    if std::mem::replace(&mut seen[position as usize], true) {
-        return;
-    }
-    let Step(test, otherwise) = table.steps[position as usize];
-    walk(table, otherwise, slots, seen, shapes);
+fn note(table: &Matcher<Build>, test: Test, slots: &mut [Slot; 32]) {
     match test {
-        Test::Fail => return,
-        Test::Accept(outcome) => return shapes.push(Shape { outcome: outcome as usize, slots }),
-        Test::SwitchOp { slot, lowest, count, cases, .. } | Test::SwitchType { slot, lowest, count, cases } => {
-            for (key, &case) in (lowest..lowest + count).zip(&table.cases[cases as usize..]) {
-                match test {
-                    Test::SwitchOp { first, .. } => slots[usize::from(slot)].op = Some((Op(key), first)),
-                    _ => slots[usize::from(slot)].types = Some(TypeSet(1 << key)),
-                }
-                walk(table, case, slots, seen, shapes);
-            }
-            return;
-        }
         Test::Open(slot, op, first) => slots[usize::from(slot)].op = Some((op, first)),
         Test::Type(slot, ty) => slots[usize::from(slot)].types = Some(TypeSet(1 << ty.slot())),
         Test::TypeIn(slot, set) => slots[usize::from(slot)].types = Some(table.type_sets[usize::from(set)]),
@@ -58,5 +43,4 @@ fn walk(table: &Matcher<Build>, position: u32, mut slots: [Slot; 32], seen: &mut
         }
         _ => {}
     }
-    walk(table, position + 1, slots, seen, shapes);
 }

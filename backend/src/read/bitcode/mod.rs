@@ -21,7 +21,8 @@ use foldhash::HashMap;
 use crate::error::Error;
 use crate::ir::{BlockAddressId, GlobalId, SyncScope};
 pub(super) use body::{Buffers, read_body};
-pub(super) use top_level::{is_bitcode, read, triple};
+pub use top_level::is_bitcode;
+pub(super) use top_level::{read, triple};
 
 /// What bodies and metadata refer to by number.
 #[derive(Debug, Default)]

@@ -2,7 +2,7 @@
 
 use dagsel_backend::dag::{Flags, OpInfo, Ty};
 use dagsel_backend::description::Description;
-use dagsel_backend::matcher::{Matcher, Step, Test};
+use dagsel_backend::matcher::{Matcher, Test};
 use dagsel_backend::target::Range;
 
 /// What the tests say of the node in one slot.
@@ -44,34 +44,7 @@ pub fn trees(description: &'static Description) -> Vec<Tree> {
 }
 
 fn trees_of<Action>(description: &'static Description, table: &Matcher<Action>) -> Vec<Tree> {
-    let mut paths = vec![Vec::new(); table.outcomes.len()];
-    // Each is a step, the step at which its alternatives end, and the tests that lead to it.
-    let mut stack = vec![(0, table.steps.len() as u32 - 1, Vec::new())];
-    while let Some((at, end, path)) = stack.pop() {
-        let Step(test, otherwise) = table.steps[at as usize];
-        if otherwise != end {
-            stack.push((otherwise, end, path.clone()));
-        }
-        let mut follow = |to: u32, test: Test| {
-            stack.extend((to != otherwise).then(|| (to, otherwise, [&path[..], &[test]].concat())));
-        };
-        let cases_of =
-            |lowest: u16, count: u16, cases: u32| (lowest..).zip(&table.cases[cases as usize..][..count.into()]);
-        match test {
-            Test::SwitchOp { slot, first, lowest, count, cases } => {
-                let open = |op| Test::Open(slot, dagsel_backend::dag::Op(op), first);
-                cases_of(lowest, count, cases).for_each(|(op, &to)| follow(to, open(op)));
-            }
-            Test::SwitchType { slot, lowest, count, cases } => {
-                let is = |ty: u16| Test::Type(slot, Ty::DECLARED[usize::from(ty)]);
-                cases_of(lowest, count, cases).for_each(|(ty, &to)| follow(to, is(ty)));
-            }
-            Test::Accept(outcome) => paths[outcome as usize] = path,
-            Test::Fail => {}
-            _ => follow(at + 1, test),
-        }
-    }
-    paths.iter().map(|path| tree_of(description, table, path)).collect()
+    table.paths().iter().map(|path| tree_of(description, table, path)).collect()
 }
 
 fn tree_of<Action>(description: &'static Description, table: &Matcher<Action>, path: &[Test]) -> Tree {

@@ -5,14 +5,10 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::Path;
 
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 pub type Outcome = Result<(), Box<dyn Error>>;
 
 /// LLVM's commands take long options with one dash as well as with two, and exit with 1 if one is wrong.
-pub fn parse_options<Options: clap::Parser>() -> Options {
-    let mut command = Options::command();
+pub fn parse_options<Options: clap::FromArgMatches>(mut command: clap::Command) -> Options {
     command.build();
     let names = || {
         command
@@ -25,10 +21,13 @@ pub fn parse_options<Options: clap::Parser>() -> Options {
             Some(word) if is_long(word) => format!("--{word}").into(),
             _ => argument,
         });
-    Options::try_parse_from(arguments).unwrap_or_else(|error| {
-        _ = error.print();
-        std::process::exit(error.use_stderr().into())
-    })
+    let arguments: Vec<_> = arguments.collect();
+    command.try_get_matches_from(arguments).and_then(|matches| Options::from_arg_matches(&matches)).unwrap_or_else(
+        |error| {
+            _ = error.print();
+            std::process::exit(error.use_stderr().into())
+        },
+    )
 }
 
 pub fn is_standard(path: &Path) -> bool {

@@ -1,0 +1,5 @@
+include!(concat!(env!("OUT_DIR"), "/targets.rs"));
+
+fn main() -> std::process::ExitCode {
+    dagsel::command::main(ALL)
+}
