@@ -14,6 +14,8 @@ class CCAssignToReg<list<Register> registers> : CCAction {
   bit Descends = false;
   // Whether the number of parts is rounded up to a power of two.
   bit RoundsUp = false;
+  // Whether each part takes its room on the stack all the same. A variadic call puts it in both places.
+  bit Shadows = false;
 }
 // Starts again with an integer as wide as the value, or as this if it is more.
 class CCPassAsInteger<int leastBits = 0> : CCAction { int LeastBits = leastBits; }
@@ -23,6 +25,8 @@ def CCPassByReference : CCAction;
 class CCAssignToStack<int bytes, int alignment> : CCAction {
   int Bytes = bytes;
   int Alignment = alignment;
+  // Whether a smaller value lies at the end of the bytes.
+  bit AtEnd = false;
 }
 
 class CCIf<CCAction action> : CCAction { CCAction Action = action; }
@@ -48,11 +52,15 @@ class SavedRegisters<list<Register> registers, ValueType savedAs, list<ValueType
   list<Register> Registers = registers;
   ValueType SavedAs = savedAs;
   list<ValueType> Types = types;
+  // Where they start in the save area, if that is past the end of the group before.
+  int Start = 0;
 }
 
 class VaField<int offset> { int Offset = offset; }
 // An i32: where in the save area the next register of a group is.
 class VaRegisterOffset<int offset, int group> : VaField<offset> { int Group = group; }
+// In the size of a pointer: how many registers of a group are taken.
+class VaRegisterCount<int offset, int group> : VaRegisterOffset<offset, group>;
 class VaNextOnStack<int offset> : VaField<offset>;
 class VaSaveArea<int offset> : VaField<offset>;
 // A pointer to the end of a group. The group's offset counts from there, and so is negative.
@@ -76,6 +84,9 @@ class CallingConv<list<string> names, list<CCAction> arguments, list<CCAction> r
   list<Predicate> Predicates = [];
   list<CCAction> Arguments = arguments;
   list<CCAction> Results = results;
+  // The first words of the arguments on the stack travel in these. The stack has room for those words only if there
+  // are more, or the call is variadic.
+  list<Register> SlotRegisters = [];
   list<Register> CalleeSaved = [];
   // A function saves these too, unless it returns a value in them, but no caller here counts on that.
   list<Register> AlsoSaved = [];

@@ -66,6 +66,10 @@ class Relocation<int elfType, int bytes, string base = "Absolute"> {
   Relocation Companion = ?;
   // Whether it must follow the others of its symbol and addend, because it holds the rest of their addend.
   bit ComesLast = false;
+  // If it is set, the companion's symbol is this routine instead.
+  string CompanionRoutine = "";
+  // How many bytes of the instruction come before those that the linker is told of.
+  int Skipped = 0;
   // The machine measures from so many bytes past the base.
   int Ahead = 0;
   // With `AddendsInPlace`: where the addend goes, rounded by `SignedLowBits`. Without fields it is all the bytes.
@@ -212,6 +216,24 @@ class Widen<dag source, list<dag> result> : InstructionRewrite<[source], result>
 // `(Field $x)` asks for that number. The numbers of the result must fit.
 class Fuse<dag first, dag second, list<dag> result> : InstructionRewrite<[first, second], result>;
 
+class Home<Register register, int offset> {
+  Register Saved = register;
+  int Offset = offset;
+}
+
+// At most one. A function that calls, or that names `pointer`, starts with `code_`, which points that at `symbol`.
+// `$first` and `$second` are the symbol with each relocation. The linker lets callers in the same module enter after
+// it, and only they can end in a jump there.
+class GlobalEntry<Register pointer, string symbol, list<Relocation> relocations, list<dag> code_> {
+  Register Pointer = pointer;
+  string Symbol = symbol;
+  list<Relocation> Relocations = relocations;
+  list<dag> Code = code_;
+  // What says so: bits of the symbol's `st_other`, and a directive with the function as `{}`.
+  int SymbolBits;
+  string Directive;
+}
+
 class Frame {
   Register StackPointer;
   // If that can't be the base of an address: the register that holds its value from the prologue on.
@@ -229,6 +251,17 @@ class Frame {
   // How many bytes a call pushes.
   int ReturnAddressBytes = 0;
   int RedZone = 0;
+  // How many bytes at the stack pointer are for the callee, below the arguments.
+  int ReservedBytes = 0;
+  // Where in those bytes it saves registers. With any, all are saved before the stack pointer moves.
+  list<Home> Homes = [];
+  // What saves and restores neighbouring integer registers in their homes.
+  list<dag> StoreRange = [];  // $first, $last, $slot
+  list<dag> LoadRange = [];   // $first, $last, $slot
+  // Lowers the stack pointer and stores its old value there, so that the frames form a chain.
+  list<dag> PushFrame = [];   // $reg, $imm
+  // How far above the stack pointer of a function's entry unwind tables put the canonical frame address.
+  int FrameAddressBias = 0;
   // Without pushes, registers are stored after the stack pointer has moved: by the whole frame if that is within
   // `SaveReach`, and else by what they need.
   list<dag> Push = [];  // $reg

@@ -161,10 +161,13 @@ impl<'a> Lowering<'a> {
             }
             self.state.values[value.index()] = self.unpack(convention, param.ty, values)?;
         }
+        let convention = self.dag.convention(convention);
         if function.variadic {
+            self.dag.take_slots(convention, &mut assigner);
             self.receive_variadic_registers(entry, &assigner);
         }
-        self.argument_bytes = assigner.end_of_arguments();
+        self.argument_bytes =
+            self.dag.argument_area(convention, &assigner, assigner.end_of_arguments(), function.variadic);
         Ok(())
     }
 
@@ -172,9 +175,14 @@ impl<'a> Lowering<'a> {
     fn receive(&mut self, assigner: &mut Assigner, ty: Ty, how: Argument) -> Result<Value> {
         let passing = assigner.argument(self.dag, ty, &how)?;
         let (part, mut parts) = (self.dag.part_type(passing.ty)?.0, Parts::new());
+        let slots = self.dag.slot_bytes(self.dag.convention(self.dag.function.frame.convention));
         for location in passing.locations {
             parts.push(match location {
                 Location::Register(register) => self.dag.argument_in(how.value, register, part),
+                Location::Stack(offset) if offset < slots => {
+                    let by_value = how.by_value.filter(|_| !passing.is_by_reference);
+                    self.dag.read_slots(assigner, (how.value, offset, by_value), part)
+                }
                 Location::Stack(offset) => {
                     let area = self.dag.incoming_area();
                     match how.by_value {
@@ -329,7 +337,14 @@ impl<'a> Lowering<'a> {
                 || self.returned_pointer().is_none()
                     && !self.returns_in_memory(convention, inst.ty)?
                     && function.attrs.get("disable-tail-calls") != Some("true"));
-        if !keeps_promises || !self.dag.legality.has(op::TAIL_CALL, self.dag.pointer_type()) {
+        // A caller in this module counts on the table of addresses being the same afterwards.
+        let stays_here = |id: ir::GlobalId| {
+            let callee = &self.module[id];
+            callee.function().is_some() && callee.is_definition() && (callee.dso_local || is_forced)
+        };
+        let keeps_table = self.dag.description.target.frame.global_entry.is_none()
+            || matches!(call.callee, Callee::Direct(id) if stays_here(id));
+        if !keeps_promises || !keeps_table || !self.dag.legality.has(op::TAIL_CALL, self.dag.pointer_type()) {
             return Ok(false);
         }
         let (callee, mut arguments) = self.callee_and_arguments(call, convention)?;

@@ -18,10 +18,10 @@ pub(super) fn by_name(name: &[u8]) -> Option<Intrinsic> {
             one(it.dag.load(call.result(), place, 0, it.pointer_access()))
         }),
         b"addressofreturnaddress" => Built(":p", |it, _| one(it.place_of_return_address(0)?)),
-        b"sponentry" => Built(":p", |it, _| one(it.dag.incoming_area())),
+        b"sponentry" => Built(":p", |it, _| one(it.stack_pointer_on_entry(0)?)),
         b"eh.dwarf.cfa" => Built("k:p", |it, call| {
-            let area = it.dag.incoming_area();
-            one(it.dag.offset(area, it.dag.constant_bits(call[0]) as u64))
+            let (top, bias) = (it.stack_pointer_on_entry(0)?, it.dag.description.target.frame.frame_address_bias);
+            one(it.dag.offset(top, it.dag.constant_bits(call[0]).wrapping_add(bias.into()) as u64))
         }),
         b"eh.sjlj.setjmp" => Built("p:s", |it, call| it.builtin_jump(op::BUILTIN_SETJMP, call)),
         b"eh.sjlj.longjmp" => Built("p:", |it, call| it.builtin_jump(op::BUILTIN_LONGJMP, call)),
@@ -39,7 +39,27 @@ impl Lowering<'_> {
         if target.frame.frame_pointer_at_top { (2 * u64::from(target.pointer_bytes)).wrapping_neg() } else { 0 }
     }
 
+    /// Those of callers are known only where the frames form a chain.
+    fn stack_pointer_on_entry(&mut self, frames_up: u64) -> Result<Value> {
+        let info = &self.dag.description.target.frame;
+        if frames_up > if info.push_frame.is_empty() { 0 } else { MOST_FRAMES_UP } {
+            return unsupported("the address of this frame");
+        }
+        let (area, access) = (self.dag.incoming_area(), self.pointer_access());
+        let own = self.dag.offset(area, u64::from(info.reserved_bytes).wrapping_neg());
+        Ok((0..frames_up).fold(own, |frame, _| self.dag.load(self.dag.pointer_type(), frame, 0, access)))
+    }
+
     fn frame_address(&mut self, frames_up: u64) -> Result<Value> {
+        let info = &self.dag.description.target.frame;
+        if !info.homes.is_empty() {
+            // In a chain, it is where the link is.
+            let Some(frames_up) = frames_up.checked_sub((!info.push_frame.is_empty()).into()) else {
+                self.dag.function.frame.has_calls = true;
+                return Ok(self.stack_pointer());
+            };
+            return self.stack_pointer_on_entry(frames_up);
+        }
         if self.dag.description.target.frame.frame_pointer == PhysReg::NONE || frames_up > MOST_FRAMES_UP {
             return unsupported("the address of this frame");
         }
@@ -50,6 +70,12 @@ impl Lowering<'_> {
     }
 
     fn place_of_return_address(&mut self, frames_up: u64) -> Result<Value> {
+        let info = &self.dag.description.target.frame;
+        if let Some(home) = info.home(info.return_address) {
+            self.dag.function.frame.has_calls = true;
+            let top = self.stack_pointer_on_entry(frames_up)?;
+            return Ok(self.dag.offset(top, home as u64));
+        }
         let (frame, bytes) = (self.frame_address(frames_up)?, self.dag.pointer_type().bytes());
         Ok(self.dag.offset(frame, self.record_offset().wrapping_add(bytes.into())))
     }

@@ -54,7 +54,8 @@ impl Lowering<'_> {
         if count.is_none() && self.block == ir::Block::ENTRY {
             return Ok(self.fixed_object(size.max(1), align));
         }
-        let bias = self.dag.description.target.frame.stack_bias;
+        let frame = &self.dag.description.target.frame;
+        let bias = frame.stack_bias + frame.reserved_bytes;
         let pointer = self.dag.pointer_type();
         let count = count.map(|count| self.value(count)).transpose()?.unwrap_or_else(|| self.dag.constant(pointer, 1));
         let top = self.stack_pointer();

@@ -25,7 +25,10 @@ pub(super) fn by_name(name: &[u8]) -> Option<Intrinsic> {
         b"lrint" | b"llrint" => Built("F:i", |it, call| rounded_integer(it.dag, op::FRINT, call)),
         b"powi" => Built("Fs:F", |it, call| with_exponent(it.dag, op::FPOWI, call)),
         b"ldexp" => Built("Fi:F", |it, call| with_exponent(it.dag, op::FLDEXP, call)),
-        b"frexp" => Built("F:Fi", |it, call| Ok(fraction_and_exponent(it.dag, call[0], call.results[1]).into())),
+        b"frexp" => Built("F:Fi", |it, call| match call.result().element() {
+            Ty::PPCF128 => unsupported("`frexp` of `ppc_fp128`"),
+            _ => Ok(fraction_and_exponent(it.dag, call[0], call.results[1]).into()),
+        }),
         b"modf" => Built("F:FF", |it, call| Ok(fraction_and_integer(it.dag, call[0]).into())),
         b"sincos" => Built("F:FF", |it, call| Ok([op::FSIN, op::FCOS].map(|op| it.dag.unary(op, call[0])).into())),
         b"is.fpclass" => Built("Fk:m", |it, call| one(is_in_classes(it.dag, call[0], it.dag.constant_bits(call[1])))),
@@ -135,6 +138,7 @@ fn fraction_and_integer(dag: &mut Dag, x: Value) -> [Value; 2] {
 fn is_in_classes(dag: &mut Dag, x: Value, classes: i64) -> Value {
     /// The bits for zero, subnormal, normal, infinite, signalling NaN and quiet NaN: positive, then negative.
     const ORDER: [u32; 12] = [6, 7, 8, 9, 0, 1, 5, 4, 3, 2, 0, 1];
+    let x = if dag.ty(x).element() == Ty::PPCF128 { dag.resize_float(x, Ty::F64) } else { x };
     let (ty, format, mut bits) = (dag.ty(x).as_integer(), Format::of(dag.ty(x)), bits_of(dag, x));
     let (infinity, wanted) = (format.infinity(), ORDER.map(|bit| classes >> bit & 1 != 0));
     let starts = [0, 1, 1 << format.stored, infinity, infinity + 1, infinity | format.quiet()];

@@ -108,7 +108,10 @@ impl Lowering<'_> {
                 _ => symbol,
             },
         );
-        if base.variable().is_none() {
+        let is_final = matches!(symbol.linkage, Linkage::External | Linkage::Internal | Linkage::Private);
+        if is_local && is_final && symbol.function().is_some() && symbol.is_definition() {
+            self.dag[address].flags = crate::dag::Flags::CODE.union(crate::dag::Flags::DEFINED);
+        } else if base.variable().is_none() {
             self.dag[address].flags = crate::dag::Flags::CODE;
         } else if symbol.variable().is_some() {
             self.dag[address].flags = crate::dag::Flags::VARIABLE;

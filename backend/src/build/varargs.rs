@@ -6,6 +6,7 @@ use crate::dag::{Access, Argument, Assigner, Location, Ty, Value, op};
 use crate::ir::{self, Align, TailKind, Type};
 use crate::mir::StackKind;
 use crate::target::{Marks, PhysReg, Place, RegisterList, VaField, VarArgs};
+use std::ops::Range;
 
 /// What `va_start` writes.
 #[derive(Clone)]
@@ -16,13 +17,12 @@ pub struct Start {
     next_on_stack: Value,
 }
 
-/// Where the registers of each group start in the save area, and then its size.
-fn group_starts(list: &VarArgs) -> Vec<u32> {
-    let mut starts = vec![0];
-    for group in list.groups {
-        starts.push(starts[starts.len() - 1] + group.registers.len() as u32 * group.saved_as.bytes());
-    }
-    starts
+/// Where the registers of a group lie in the save area.
+fn extent(list: &VarArgs, group: usize) -> Range<u32> {
+    list.groups[..=group].iter().fold(0..0, |before, group| {
+        let start = before.end.max(group.start);
+        start..start + group.registers.len() as u32 * group.saved_as.bytes()
+    })
 }
 
 /// The field with the address that a group's offset counts from, and where in the save area that address is.
@@ -30,7 +30,7 @@ fn origin(list: &VarArgs, of_group: u8) -> Option<(u32, u32)> {
     list.fields.iter().find_map(|field| match *field {
         VaField::SaveArea { offset, group: None } => Some((offset, 0)),
         VaField::SaveArea { offset, group: Some(group) } if group == of_group => {
-            Some((offset, group_starts(list)[usize::from(group) + 1]))
+            Some((offset, extent(list, group.into()).end))
         }
         _ => None,
     })
@@ -70,21 +70,26 @@ impl Lowering<'_> {
     }
 
     fn save_variadic_registers(&mut self, list: &VarArgs, named: &Assigner) {
-        let (starts, access, incoming) = (group_starts(list), self.dag.stack_access(), self.dag.incoming_area());
+        let (access, incoming) = (self.dag.stack_access(), self.dag.incoming_area());
         let (kind, adjoins) =
             if list.fields.len() == 1 { (StackKind::SavedArguments, true) } else { (StackKind::Local, false) };
         let taken: Vec<_> = list.groups.iter().map(|group| named.taken(self.dag, group.registers)).collect();
-        let offset_of = |group: usize, index: usize| starts[group] + index as u32 * list.groups[group].saved_as.bytes();
+        let offset_of =
+            |group: usize, index: usize| extent(list, group).start + index as u32 * list.groups[group].saved_as.bytes();
         let offsets: Vec<_> = taken.iter().enumerate().map(|(group, &taken)| offset_of(group, taken)).collect();
         // An area that adjoins the arguments starts with the first register that is saved.
         let skipped = offsets.first().copied().filter(|_| adjoins).unwrap_or(0);
-        let (bytes, access) =
-            (starts[list.groups.len()] - skipped, if adjoins { self.pointer_access() } else { access });
+        let end = list.groups.len().checked_sub(1).map_or(0, |last| extent(list, last).end);
+        let (bytes, access) = (end - skipped, if adjoins { self.pointer_access() } else { access });
         // The members of an array are packed, so the last named argument may end within a slot.
         let slot = self.pointer_access().align.min(self.dag.stack_access().align).bytes();
         let mut next_on_stack = self.dag.offset(incoming, named.end_of_arguments().next_multiple_of(slot));
-        let save_area =
-            if bytes == 0 { next_on_stack } else { self.dag.stack_object(kind, bytes.into(), access.align) };
+        let has_slots = !self.dag.convention(self.dag.function.frame.convention).slot_registers.is_empty();
+        let save_area = if bytes == 0 || has_slots {
+            next_on_stack
+        } else {
+            self.dag.stack_object(kind, bytes.into(), access.align)
+        };
         for (group, saved) in list.groups.iter().enumerate() {
             for (index, register) in saved.registers.iter().enumerate() {
                 if let Some(&(value, _)) = self.forwarded.iter().find(|(_, own)| own == register) {
@@ -103,7 +108,12 @@ impl Lowering<'_> {
         let Some(start) = &self.var_args else { return unsupported("`va_start` in a function that is not variadic") };
         for field in list.fields {
             let (value, offset) = match *field {
-                VaField::RegisterOffset { offset, group } => {
+                VaField::RegisterOffset { offset, group, counts: true } => {
+                    let bytes = start.offsets[usize::from(group)] - extent(list, group.into()).start;
+                    let count = bytes / list.groups[usize::from(group)].saved_as.bytes();
+                    (self.dag.constant(self.dag.pointer_type(), count.into()), offset)
+                }
+                VaField::RegisterOffset { offset, group, .. } => {
                     let from = origin(list, group).map_or(0, |(_, from)| i64::from(from));
                     (self.dag.constant(Ty::I32, i64::from(start.offsets[usize::from(group)]) - from), offset)
                 }
@@ -134,14 +144,18 @@ impl Lowering<'_> {
         assigner.stack_bytes = 1;
         let how = Argument { marks: Marks::VARIADIC.union(Marks::OF_VARIADIC), ..Argument::plain(address) };
         let passing = assigner.argument(dag, ty, &how)?;
-        let Location::Stack(alignment) = passing.locations[0] else { return unsupported("`va_arg` of this type") };
+        let Location::Stack(first) = passing.locations[0] else { return unsupported("`va_arg` of this type") };
+        let alignment = 1 << first.ilog2();
         let (pointer, (part, count)) = (dag.pointer_type(), dag.part_type(passing.ty)?);
         let (mut on_stack, mut in_registers) = (0, None);
         for field in list.fields {
             match *field {
                 VaField::NextOnStack { offset } => on_stack = offset.into(),
-                VaField::RegisterOffset { offset, group } if list.groups[usize::from(group)].types.contains(part) => {
-                    in_registers = origin(list, group).map(|origin| (u64::from(offset), usize::from(group), origin));
+                VaField::RegisterOffset { offset, group, counts }
+                    if list.groups[usize::from(group)].types.contains(part) =>
+                {
+                    in_registers =
+                        origin(list, group).map(|origin| (u64::from(offset), usize::from(group), counts, origin));
                 }
                 _ => {}
             }
@@ -150,20 +164,25 @@ impl Lowering<'_> {
         let rounded = dag.offset(next, alignment - 1);
         let mut place = dag.by_constant(op::AND, rounded, -(alignment as i64));
         let mut after = dag.offset(place, assigner.stack_bytes - alignment);
-        if let Some((field, group, (area, from))) = in_registers {
+        place = dag.offset(place, first - alignment);
+        if let Some((field, group, counts, (area, from))) = in_registers {
+            let (saved_bytes, Range { start, end }) = (list.groups[group].saved_as.bytes(), extent(list, group));
+            // What the field counts in, and from where.
+            let (field_type, unit, origin) = if counts { (pointer, saved_bytes, start) } else { (Ty::I32, 1, from) };
             let (mut used, area) =
-                (dag.load(Ty::I32, address, field, access), dag.load(pointer, address, area.into(), access));
+                (dag.load(field_type, address, field, access), dag.load(pointer, address, area.into(), access));
             let has = |option: fn(&RegisterList) -> bool| {
                 table.iter().any(|it| matches!(&it.place, Place::Registers(list) if option(list)))
             };
-            let bytes = count as u32 * list.groups[group].saved_as.bytes();
+            let bytes = count as u32 * saved_bytes / unit;
             if count == 2 && has(|list| list.aligns_pairs) {
                 let rounded = dag.by_constant(op::ADD, used, bytes - 1);
                 used = dag.by_constant(op::AND, rounded, -i64::from(bytes));
             }
             let more_used = dag.by_constant(op::ADD, used, bytes);
-            let fits = dag.compare_with(op::SETLE, more_used, group_starts(list)[group + 1] - from);
+            let fits = dag.compare_with(op::SETLE, more_used, (end - origin) / unit);
             let offset = dag.resize(op::SEXT, used, pointer);
+            let (offset, area) = (dag.by_constant(op::MUL, offset, unit), dag.offset(area, (origin - from).into()));
             let saved = dag.binary(op::ADD, area, offset);
             let now_used = if has(|list| list.closes) { more_used } else { dag.select(fits, more_used, used) };
             dag.store(now_used, address, field, access);

@@ -1,6 +1,6 @@
 //! Finds the places of arguments and results, by the actions of a calling convention.
 
-use super::{Argument, Dag, Ty};
+use super::{Argument, Dag, Ty, Value};
 use crate::ir::Align;
 use crate::target::{Assignment, Marks, PhysReg, Place, RegisterList};
 use crate::{Error, Result};
@@ -30,11 +30,30 @@ pub struct Assigner {
     pub stack_bytes: u64,
     /// How many of those bytes only fill up the last part of a packed value. The next argument may lie in them.
     padding: u64,
+    /// Where the last value that got no register ends.
+    pub(super) memory_end: u64,
+    /// The registers whose values have room on the stack too, and where.
+    pub(super) shadows: Vec<(PhysReg, u64)>,
+    /// The last of the slot registers that an argument arrived in, and its value.
+    pub(super) arrived: Option<(PhysReg, Value)>,
+}
+
+/// In an array, each part follows the one before directly.
+fn alignment_of(entry: &Assignment, how: &Argument, is_first_part: bool, usual: u64) -> u64 {
+    if entry.marks == Marks::IN_ARRAY && (how.array_length == 0 || !is_first_part) { 1 } else { usual }
 }
 
 impl Assigner {
     pub fn new(table: &'static [Assignment]) -> Self {
-        Self { table, used: SmallVec::new(), stack_bytes: 0, padding: 0 }
+        Self {
+            table,
+            used: SmallVec::new(),
+            stack_bytes: 0,
+            padding: 0,
+            memory_end: 0,
+            shadows: Vec::new(),
+            arrived: None,
+        }
     }
 
     pub fn without_registers(table: &'static [Assignment]) -> Self {
@@ -70,23 +89,38 @@ impl Assigner {
                     && marks.0 & (entry.marks.0 | entry.lacks.0) == entry.marks.0
                     && count >= entry.least_parts.into()
             };
-            let before = locations.len();
+            let (before, mut is_shadow) = (locations.len(), false);
             for entry in self.table.iter().filter(applies) {
                 match entry.place {
+                    Place::Stack { bytes, alignment, .. } if is_shadow => {
+                        for (index, &location) in locations.iter().enumerate().skip(before) {
+                            let alignment = alignment_of(entry, how, index == 0, alignment.into());
+                            let offset = self.reserve(part.bytes(), bytes, alignment);
+                            if let Location::Register(register) = location {
+                                self.shadows.push((register, offset));
+                            }
+                        }
+                        break;
+                    }
+                    _ if is_shadow => {}
                     Place::Registers(_) if how.by_value.is_some() || is_split && !is_first => {}
                     Place::Registers(list) => {
                         let elements = if list.closes && is_first { how.array_length.max(1) as usize } else { 1 };
                         self.take(dag, &list, if is_split { count } else { 1 }, elements, &mut locations);
+                        is_shadow = list.shadows && locations.len() > before;
                     }
-                    Place::Stack { bytes, alignment } => {
+                    Place::Stack { bytes, alignment, at_end } => {
                         let (size, align) = how.by_value.unwrap_or((part.bytes(), Align::ONE));
-                        let follows = entry.marks == Marks::IN_ARRAY && (how.array_length == 0 || !is_first);
-                        let alignment = if follows { 1 } else { align.bytes().max(alignment.into()) };
-                        let offset = self.end_of_arguments().next_multiple_of(alignment);
+                        let alignment = alignment_of(entry, how, is_first, align.bytes().max(alignment.into()));
+                        let offset = self.reserve(size, bytes, alignment);
                         let is_end_of_packed = how.is_packed && locations.len() + 1 == count;
                         self.padding = if is_end_of_packed { (count as u32 * size - ty.bytes()).into() } else { 0 };
-                        self.stack_bytes = offset + u64::from(size.max(1)).next_multiple_of(bytes.max(1).into());
-                        locations.push(Location::Stack(offset));
+                        self.memory_end = self.stack_bytes;
+                        locations.push(Location::Stack(if at_end {
+                            self.stack_bytes - u64::from(size)
+                        } else {
+                            offset
+                        }));
                     }
                     Place::AsInteger(bits) if ty.is_integer() && ty.bits() >= bits.into() => {}
                     Place::AsInteger(bits) => {
@@ -100,7 +134,7 @@ impl Assigner {
                         return Ok(passing.map(|passing| Passing { is_by_reference: true, copied: ty, ..passing }));
                     }
                 }
-                if locations.len() > before {
+                if locations.len() > before && !is_shadow {
                     break;
                 }
             }
@@ -109,6 +143,13 @@ impl Assigner {
             }
         }
         Ok(Some(Passing { ty, is_by_reference: false, copied: ty, locations }))
+    }
+
+    /// Takes room on the stack for `size` bytes, in steps of `step`.
+    fn reserve(&mut self, size: u32, step: u32, alignment: u64) -> u64 {
+        let offset = self.end_of_arguments().next_multiple_of(alignment);
+        self.stack_bytes = offset + u64::from(size.max(1)).next_multiple_of(step.max(1).into());
+        offset
     }
 
     /// Takes registers for the parts of one value, if there are enough for `elements` such values.

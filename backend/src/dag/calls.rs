@@ -2,6 +2,7 @@
 
 use super::{Access, Action, Assigner, Dag, Location, Node, Op, Passing, Ty, Value, op};
 use crate::ir::Align;
+use crate::legalize::double_double;
 use crate::mir::{StackKind, Symbol};
 use crate::target::{CallingConv, Marks, PhysReg};
 use crate::{Error, Result};
@@ -68,6 +69,7 @@ impl Dag {
             Action::Legal => (ty, 1),
             Action::Promote(wide) if ty.bits() < word.bits() => (wide, 1),
             Action::Promote(_) | Action::Expand(_) => (word, ty.bits().div_ceil(word.bits()) as usize),
+            Action::Soften(_) if ty == Ty::PPCF128 => (Ty::F64, 2),
             Action::Soften(integer) => self.part_type(integer)?,
             Action::Split(part) => (part, ty.lanes().div_ceil(part.lanes()) as usize),
             Action::Mask(_) | Action::Scalarize => match self.vector_part_type(ty) {
@@ -90,6 +92,8 @@ impl Dag {
         let mut parts = Parts::new();
         if part == ty {
             parts.push(value);
+        } else if ty == Ty::PPCF128 {
+            parts.extend(double_double::halves(self, value));
         } else if !ty.is_vector() {
             let value = self.bitconvert(value, ty.as_integer());
             let whole = self.resize(extension, value, Ty::int(part.bits() * count as u32));
@@ -122,6 +126,9 @@ impl Dag {
             let lanes = parts.chunks(parts.len() / ty.lanes() as usize);
             let lanes: Vec<_> = lanes.map(|parts| self.join(parts, ty.element(), op::ANYEXT)).collect();
             return self.build_vector(ty, &lanes);
+        }
+        if ty == Ty::PPCF128 && part == Ty::F64 {
+            return double_double::pair(self, [parts[0], parts[1]]);
         }
         if ty.is_float() {
             let bits = self.join(parts, ty.as_integer(), op::ANYEXT);
@@ -213,7 +220,7 @@ impl Dag {
         // The area moves with the stack pointer, so an address in it must not be shared or hoisted.
         if frame.has_dynamic_size {
             let top = self.push(Node::new(op::READ_STACK_POINTER, self.pointer_type(), &[]));
-            return self.offset(top, info.stack_bias.into());
+            return self.offset(top, (info.stack_bias + info.reserved_bytes).into());
         }
         self.frame_index(object)
     }
@@ -234,7 +241,9 @@ impl Dag {
         }
         let (target, saved) = (self.description.target, self.convention(site.convention).callee_saved);
         let is_saved = |&register: &PhysReg| saved.iter().any(|&saved| target.overlap(saved, register));
-        Ok(has_copy || assigner.stack_bytes > room || assigner.used.iter().any(is_saved))
+        let bytes =
+            self.argument_area(self.convention(site.convention), &assigner, assigner.stack_bytes, site.is_variadic);
+        Ok(has_copy || bytes > room || assigner.used.iter().any(is_saved))
     }
 
     /// The address of a copy of an argument.
@@ -271,18 +280,35 @@ impl Dag {
             for (part, location) in self.pass(value, passing.ty, argument.extension)?.into_iter().zip(passing.locations)
             {
                 match location {
-                    Location::Register(register) => in_registers.push((part, register)),
+                    Location::Register(register) => {
+                        in_registers.push((part, register));
+                        let shadow = assigner.shadows.iter().find(|(own, _)| site.is_variadic && *own == register);
+                        on_stack.extend(shadow.map(|&(_, offset)| (part, offset, None)));
+                    }
                     Location::Stack(offset) => on_stack.push((part, offset, by_value)),
                 }
             }
         }
-        for (part, offset, by_value) in on_stack {
+        let (slots, area_bytes) = (
+            self.slot_bytes(convention),
+            self.argument_area(convention, &assigner, assigner.stack_bytes, site.is_variadic),
+        );
+        if slots != 0 && area_bytes != 0 && op == op::CALL {
+            self.outgoing_area(area_bytes, 1);
+        }
+        for (mut part, mut offset, mut by_value) in on_stack {
+            if offset < slots {
+                self.fill_slots(convention, (part, offset, by_value), &mut in_registers);
+                let done = slots - offset;
+                let Some((bytes, align)) = by_value.filter(|&(bytes, _)| u64::from(bytes) > done) else { continue };
+                (part, offset, by_value) =
+                    (self.offset(part, done), slots, Some((bytes - done as u32, align.at_offset(done))));
+            }
             let own = if self.ty(part).is_vector() { self.ty(part).bytes() } else { 1 };
             // Only instructions on vectors need more alignment than the stack has.
             let copied = by_value.filter(|_| self.legality.vectors().next().is_some());
             let needed = copied.map_or(own, |(_, align)| align.bytes().min(1 << 31) as u32);
-            let area =
-                if op == op::CALL { self.outgoing_area(assigner.stack_bytes, needed) } else { self.incoming_area() };
+            let area = if op == op::CALL { self.outgoing_area(area_bytes, needed) } else { self.incoming_area() };
             let access = self.stack_access();
             if let Some((bytes, align)) = by_value {
                 let (copy, length) = (self.offset(area, offset), self.constant(self.pointer_type(), bytes.into()));

@@ -32,6 +32,8 @@ pub struct Legality {
     pub boolean: Ty,
     pub word: Ty,
     classes: [ClassId; 64],
+    /// Whether the target's library has routines for `ppc_fp128`.
+    has_double_double: bool,
     /// By operation and the slot of its first key: the second keys with which it is legal.
     operations: Vec<TypeSet>,
 }
@@ -40,7 +42,17 @@ impl Legality {
     pub fn new(description: &Description) -> Self {
         let pointer = Ty::int(u32::from(description.target.pointer_bytes) * 8);
         let (types, classes) = (TypeSet(0), [ClassId(0); 64]);
-        Self { features: None, types, pointer, boolean: pointer, word: pointer, classes, operations: Vec::new() }
+        let has_double_double = description.rules.libcalls.iter().any(|libcall| libcall.1[0] == Ty::PPCF128);
+        Self {
+            has_double_double,
+            features: None,
+            types,
+            pointer,
+            boolean: pointer,
+            word: pointer,
+            classes,
+            operations: Vec::new(),
+        }
     }
 
     pub(super) fn set_features(&mut self, description: &Description, features: Features) {
@@ -97,7 +109,7 @@ impl Legality {
             Action::Legal
         } else if ty.is_vector() {
             self.vector_action(ty)
-        } else if matches!(ty, Ty::PPCF128 | Ty::F80) {
+        } else if ty == Ty::F80 || ty == Ty::PPCF128 && !self.has_double_double {
             Action::Unsupported
         } else if ty.kind() != Kind::Integer {
             Action::Soften(ty.as_integer())

@@ -18,6 +18,7 @@ mod legality;
 mod make;
 mod node;
 mod print;
+mod slots;
 mod sweep;
 mod ty;
 mod vectors;

@@ -63,6 +63,8 @@ impl Flags {
     pub const NSZ: Self = Self(1 << 10);
     pub const NNAN: Self = Self(1 << 11);
     pub const REASSOC: Self = Self(1 << 12);
+    /// Of a symbol: it is a function of this module, which no other can take the place of.
+    pub const DEFINED: Self = Self(1 << 13);
 
     pub const fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)

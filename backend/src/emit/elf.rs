@@ -18,7 +18,7 @@ use super::symbols::{self, Kind};
 use super::{FunctionCode, MAX_OBJECT_BYTES, attributes, stack_maps, unwind};
 use crate::error::{Error, Result};
 use crate::ir::{GlobalId, Linkage, MAX_TYPE_SIZE, SymbolKind, Visibility};
-use crate::target::RelocationId;
+use crate::target::{RelocationBase, RelocationId};
 
 /// Where a label is. It gets a symbol only if the linker needs one.
 #[derive(Clone, Copy)]
@@ -266,6 +266,14 @@ impl<'c, 'a> Layout<'c, 'a> {
             Kind::Indirect => elf::STT_GNU_IFUNC,
             Kind::Object => elf::STT_OBJECT,
         };
+        if let Some(global_entry) = &self.contents.emitter.target.frame.global_entry
+            && entry.kind == elf::STT_FUNC
+            && let (base, 0) = symbols::base(module, id)
+            && let Ok(position) = self.contents.functions.binary_search_by_key(&base, |code| code.id)
+            && self.contents.functions[position].has_global_entry
+        {
+            entry.other = global_entry.symbol_bits;
+        }
         if let Some(variable) = symbols::as_common(symbol) {
             (entry.home, entry.value, entry.size) = (Home::Common, variable.align.bytes(), variable.size.max(1));
         }
@@ -322,8 +330,11 @@ impl<'c, 'a> Layout<'c, 'a> {
             }
             place_addend(relocation, &mut self.section().bytes[pending.offset as usize..], addend, target.big_endian);
         }
-        let r_type = elf::RelocationType(relocation.elf_type);
-        self.section().relocations.push(Rel { r_offset: pending.offset, r_sym, r_type, r_addend: addend });
+        let (r_type, r_offset) =
+            (elf::RelocationType(relocation.elf_type), pending.offset + u64::from(relocation.skipped));
+        let r_addend =
+            addend.wrapping_add(if relocation.base == RelocationBase::Field { relocation.skipped.into() } else { 0 });
+        self.section().relocations.push(Rel { r_offset, r_sym, r_type, r_addend });
         Ok(())
     }
 
@@ -381,7 +392,10 @@ impl<'a> Writer<'a> for Layout<'_, 'a> {
             self.relocate(start + u64::from(offset), anchor, reference.addend, Some(reference.relocation));
             let relocation = self.contents.emitter.target.relocation(reference.relocation);
             if relocation.companion.is_some() {
-                let anchor = self.anchor_within(code.id, offset, offset);
+                let anchor = match relocation.companion_routine {
+                    "" => self.anchor_within(code.id, offset, offset),
+                    name => self.anchor(Label::External(name.as_bytes())),
+                };
                 self.relocate(start + u64::from(offset) + u64::from(relocation.bytes), anchor, 0, relocation.companion);
             }
         }

@@ -48,6 +48,8 @@ pub(super) struct ElfSymbol<'a> {
     pub binding: elf::SymbolBind,
     pub kind: elf::SymbolType,
     pub visibility: elf::SymbolVisibility,
+    /// The target's own bits of `st_other`.
+    pub other: u8,
     pub home: Home,
     pub value: u64,
     pub size: u64,
@@ -55,7 +57,7 @@ pub(super) struct ElfSymbol<'a> {
 
 impl<'a> ElfSymbol<'a> {
     pub fn local(name: Cow<'a, [u8]>, kind: elf::SymbolType, home: Home) -> Self {
-        Self { name, binding: elf::STB_LOCAL, kind, visibility: elf::STV_DEFAULT, home, value: 0, size: 0 }
+        Self { name, binding: elf::STB_LOCAL, kind, visibility: elf::STV_DEFAULT, other: 0, home, value: 0, size: 0 }
     }
 }
 
@@ -177,7 +179,7 @@ impl<'a> ElfFile<'a> {
                     section,
                     st_name: out.name(&[&symbol.name]),
                     st_info: elf::SymbolInfo::new(symbol.binding, symbol.kind),
-                    st_other: symbol.visibility.into(),
+                    st_other: elf::SymbolOther(elf::SymbolOther::from(symbol.visibility).0 | symbol.other),
                     st_shndx,
                     st_value: symbol.value,
                     st_size: symbol.size,

@@ -20,6 +20,7 @@ pub struct FunctionCode {
     pub(super) id: GlobalId,
     pub(super) features: Features,
     pub(super) alignment: u64,
+    pub(super) has_global_entry: bool,
     /// Machine code, or the assembly that follows the function's label.
     pub(super) bytes: Vec<u8>,
     /// By offset, with addends as ELF has them.
@@ -97,6 +98,7 @@ impl Emitter<'_> {
             id,
             features: function.features,
             alignment: self.alignment(symbol, flags, function).max(inline.as_ref().map_or(1, |it| it.alignment())),
+            has_global_entry: function.frame.has_global_entry,
             bytes,
             references,
             handlers,
@@ -159,6 +161,12 @@ impl Emitter<'_> {
         let mut printer = Printer { target: self.target, names: &self.names, id, function, operands: &[], out: text };
         let directives = self.target.object.directives.iter().filter(|(test, ..)| test.passes(function.features));
         directives.clone().for_each(|(_, before, _)| printer.text(before));
+        if let Some(entry) = self.target.frame.global_entry.as_ref().filter(|_| function.frame.has_global_entry) {
+            let (before, after) = entry.directive.split_once("{}").unwrap_or_default();
+            printer.text(before);
+            self.names.write(printer.out, Label::Global(id));
+            printer.text(after);
+        }
         printer.text(if unwinds { "\t.cfi_startproc\n" } else { "" });
         if let Some(handlers) = handlers {
             let personality = ("\t.cfi_personality ", handlers::INDIRECT, Label::Pointer(handlers.personality));

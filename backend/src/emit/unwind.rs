@@ -13,9 +13,20 @@ use crate::error::{Error, Result};
 use crate::mir::UnwindStep;
 use crate::target::{PhysReg, Target};
 
+/// A step as unwind tables count.
+fn biased(target: &Target, step: UnwindStep) -> UnwindStep {
+    let bias = target.frame.frame_address_bias;
+    match step {
+        UnwindStep::FrameAddress(register, offset) => UnwindStep::FrameAddress(register, offset + bias),
+        UnwindStep::FrameAddressOffset(offset) => UnwindStep::FrameAddressOffset(offset + bias),
+        UnwindStep::Saved(register, offset) => UnwindStep::Saved(register, offset - bias),
+        _ => step,
+    }
+}
+
 pub(super) fn print(out: &mut Vec<u8>, target: &Target, step: UnwindStep) {
     let number = |register| i32::from(target.register(register).dwarf_number);
-    let (directive, first, second) = match step {
+    let (directive, first, second) = match biased(target, step) {
         UnwindStep::FrameAddress(register, offset) => ("\t.cfi_def_cfa ", number(register), Some(offset)),
         UnwindStep::FrameAddressOffset(offset) => ("\t.cfi_def_cfa_offset ", offset, None),
         UnwindStep::Saved(register, offset) => ("\t.cfi_offset ", number(register), Some(offset)),
@@ -65,7 +76,8 @@ pub(super) fn table(contents: &Contents) -> Result<Table> {
     let mut common =
         CommonInformationEntry::new(encoding, 1, -(target.pointer_bytes as i8), number(frame.return_address));
     common.fde_address_encoding = RELATIVE;
-    common.add_instruction(CallFrameInstruction::Cfa(number(frame.stack_pointer), pushed + frame.stack_bias as i32));
+    let above = pushed + frame.stack_bias as i32 + frame.frame_address_bias;
+    common.add_instruction(CallFrameInstruction::Cfa(number(frame.stack_pointer), above));
     if pushed > 0 {
         common.add_instruction(CallFrameInstruction::Offset(number(frame.return_address), -pushed));
     }
@@ -94,7 +106,7 @@ pub(super) fn table(contents: &Contents) -> Result<Table> {
             while let Some((offset, instruction)) = inline.next_if(|&(earlier, _)| earlier < offset) {
                 entry.add_instruction(offset, instruction);
             }
-            let instruction = match step {
+            let instruction = match biased(target, step) {
                 UnwindStep::FrameAddress(register, offset) => CallFrameInstruction::Cfa(number(register), offset),
                 UnwindStep::FrameAddressOffset(offset) => CallFrameInstruction::CfaOffset(offset),
                 UnwindStep::Saved(register, offset) => CallFrameInstruction::Offset(number(register), offset),

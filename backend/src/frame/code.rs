@@ -21,6 +21,10 @@ pub fn unwind_inst(function: &mut Function, step: UnwindStep, source: u32) -> In
     function.new_inst(Opcode::UNWIND, &[Operand::Immediate(function.unwind_steps.len() as i32 - 1)], source)
 }
 
+fn is_within(range: Option<[Stored; 2]>, stored: &Stored) -> bool {
+    range.is_some_and(|[first, last]| (last.depth..=first.depth).contains(&stored.depth))
+}
+
 impl<'a> Writer<'a> {
     pub fn new(target: &'a Target, function: &'a mut Function, plan: &'a Plan, source: u32) -> Self {
         Self { target, function, plan, source, code: Code::new() }
@@ -99,6 +103,13 @@ impl<'a> Writer<'a> {
         if restored.any(|register| inputs.iter().any(|&input| target.overlap(input, register))) {
             return Err(Error::at(exit.source, "a result or a tail call's argument is in a callee-saved register"));
         }
+        if plan.reloads_stack_pointer {
+            self.reload_registers();
+            self.unwind(UnwindStep::FrameAddress(info.stack_pointer, 0));
+            self.forget_stores();
+            self.code.push(exit);
+            return self.finish();
+        }
         if !info.push.is_empty() {
             self.reload_registers();
             self.forget_stores();
@@ -156,7 +167,9 @@ impl<'a> Writer<'a> {
 
     /// The lowest goes first and comes back last, with no unwind step between, so that `Fuse` rules can join them.
     fn store_registers(&mut self) {
-        for &Stored { register, class, slot, .. } in self.plan.stored.iter().rev() {
+        let range = self.range();
+        self.write_range(self.target.frame.store_range, range, |stored| stored.slot);
+        for &Stored { register, class, slot, .. } in self.plan.stored.iter().rev().filter(|it| !is_within(range, it)) {
             self.write(self.target.class(class).spill, &[Operand::physical(class, register), Operand::Slot(slot)]);
         }
         for (register, depth) in self.plan.stored.iter().flat_map(|stored| stored.described(self.target)) {
@@ -165,8 +178,29 @@ impl<'a> Writer<'a> {
     }
 
     fn reload_registers(&mut self) {
-        for &Stored { register, class, slot, .. } in &self.plan.stored {
+        let range = self.range();
+        for &Stored { register, class, reloaded_slot: slot, .. } in
+            self.plan.stored.iter().filter(|it| !is_within(range, it))
+        {
             self.write(self.target.class(class).reload, &[Operand::physical(class, register), Operand::Slot(slot)]);
+        }
+        self.write_range(self.target.frame.load_range, range, |stored| stored.reloaded_slot);
+    }
+
+    /// The first and the last of the registers that one instruction saves.
+    fn range(&self) -> Option<[Stored; 2]> {
+        let (info, integers) = (&self.target.frame, self.target.class(self.target.pointer_class).registers);
+        let stored = if info.store_range.is_empty() { &[] } else { &self.plan.stored[..] };
+        let members = stored.iter().filter(|it| it.register == info.stack_pointer || integers.contains(&it.register));
+        Some([*members.clone().max_by_key(|it| it.depth)?, *members.min_by_key(|it| it.depth)?])
+    }
+
+    fn write_range(&mut self, template: Template, range: Option<[Stored; 2]>, slot: fn(&Stored) -> u32) {
+        if let Some([first, last]) = range {
+            self.write(
+                template,
+                &[self.pointer(first.register), self.pointer(last.register), Operand::Slot(slot(&first))],
+            );
         }
     }
 
@@ -181,6 +215,8 @@ impl<'a> Writer<'a> {
         if self.plan.copies_stack_pointer {
             self.add(info.stack_pointer_copy, bytes);
             self.offset(info.stack_pointer, info.stack_pointer_copy, 0);
+        } else if bytes < 0 && !info.push_frame.is_empty() {
+            self.write(info.push_frame, &[self.pointer(info.stack_pointer), Operand::Immediate(bytes)]);
         } else if let Some(scratch) = self.scratch_register(inputs) {
             self.write(if bytes < 0 { info.push } else { info.pop }, &[scratch]);
         } else {
@@ -213,7 +249,9 @@ impl<'a> Writer<'a> {
     }
 
     fn offset(&mut self, to: PhysReg, from: PhysReg, offset: i32) {
-        let copy = self.target.copy(self.target.class(self.target.pointer_class), to, from);
+        let class = self.target.class(self.target.pointer_class);
+        // In a chain of frames, the caller's has its link already.
+        let copy = if self.target.frame.push_frame.is_empty() { self.target.copy(class, to, from) } else { class.copy };
         let template = if offset == 0 { copy } else { self.target.frame.offset_register };
         self.write(template, &[self.pointer(to), self.pointer(from), Operand::Immediate(offset)]);
     }

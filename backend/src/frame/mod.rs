@@ -9,12 +9,13 @@
 //! pushed registers        callee-saved registers that the target can push
 //! stored registers        other callee-saved registers
 //! locals and spill slots  the most used for their size nearest to their base register
-//! outgoing arguments      at the stack pointer
+//! outgoing arguments      at the stack pointer, or above the bytes that are reserved for the callee
 //! ```
 //!
 //! The stack pointer moves only in the prologue, in epilogues and for dynamic allocations.
 
 mod code;
+mod entry;
 mod globals;
 mod plan;
 mod shrink;
@@ -23,6 +24,8 @@ mod widen;
 mod window;
 
 pub(crate) use globals::reserve_global_pointer;
+
+pub use entry::add_global_entry;
 
 use crate::mir::{FlagLiveness, Function, Inst, Operand};
 use crate::target::{Properties, Target};

@@ -15,6 +15,8 @@ pub struct Stored {
     pub register: PhysReg,
     pub class: ClassId,
     pub slot: u32,
+    /// The same place, as an epilogue reaches it.
+    pub reloaded_slot: u32,
     pub depth: i32,
 }
 
@@ -48,6 +50,8 @@ pub struct Plan {
     pub opens_window: bool,
     /// Whether objects are addressed from the target's copy of the stack pointer.
     pub copies_stack_pointer: bool,
+    /// Whether the stack pointer is among the stored registers, so that reloading them leaves the frame.
+    pub reloads_stack_pointer: bool,
     /// What it is then rounded down to.
     pub realignment: Option<u32>,
     /// Whether the pushed registers stay readable below the stack pointer once they are popped.
@@ -153,12 +157,19 @@ impl Plan {
         let saved_arguments = frame.objects.iter().find(|object| object.kind == StackKind::SavedArguments);
         let top = saved_arguments.map_or(0, |object| object.bytes.next_multiple_of(info.stack_alignment.into()) as i32);
         let has_frame_pointer = frame.has_frame_pointer(target);
-        let saves_link = info.return_address_bytes == 0 && (frame.has_calls || has_frame_pointer);
-        let special = [(saves_link, info.return_address), (has_frame_pointer, info.frame_pointer)];
+        let is_written =
+            |register: PhysReg| target.register(register).units.iter().any(|&unit| self.is_written[usize::from(unit)]);
+        let saves_link =
+            info.return_address_bytes == 0 && (frame.has_calls || has_frame_pointer || is_written(info.return_address));
+        self.reloads_stack_pointer = info.home(info.stack_pointer).is_some()
+            && (frame.has_calls || has_frame_pointer || !self.slot_users.is_empty());
+        let special = [
+            (saves_link, info.return_address),
+            (has_frame_pointer, info.frame_pointer),
+            (self.reloads_stack_pointer, info.stack_pointer),
+        ];
         let is_changed = |&register: &PhysReg| {
-            target.register(register).units.iter().any(|&unit| self.is_written[usize::from(unit)])
-                && register != info.stack_pointer
-                && !special.contains(&(true, register))
+            is_written(register) && register != info.stack_pointer && !special.contains(&(true, register))
         };
         let changed = target.conventions[usize::from(frame.convention)].callee_saved.iter().copied().filter(is_changed);
         let changed = changed.chain(self.also_saved.iter().copied());
@@ -173,7 +184,8 @@ impl Plan {
                 depth += i32::from(target.class(info.push_class).bytes);
                 self.pushed.push((register, depth));
             } else {
-                self.stored.push(Stored { register, class: class.unwrap_or(target.pointer_class), slot: 0, depth: 0 });
+                let class = class.unwrap_or(target.pointer_class);
+                self.stored.push(Stored { register, class, slot: 0, reloaded_slot: 0, depth: 0 });
             }
         }
         self.pushed_depth = depth;
@@ -183,8 +195,14 @@ impl Plan {
             // Unwind tables count in pointers.
             let bytes = target.class(stored.class).bytes.max(target.pointer_bytes);
             let alignment = u32::from(bytes).min(info.stack_alignment);
-            depth = (depth + u64::from(bytes)).next_multiple_of(alignment.into());
-            (stored.slot, stored.depth) = (frame.add(StackKind::Spill, bytes.into(), alignment), depth as i32);
+            let home = info.home(stored.register);
+            if home.is_none() {
+                depth = (depth + u64::from(bytes)).next_multiple_of(alignment.into());
+            }
+            stored.depth = home.map_or(depth as i32, |offset| -offset);
+            let mut slot = || frame.add(StackKind::Spill, bytes.into(), alignment);
+            stored.slot = slot();
+            stored.reloaded_slot = if self.reloads_stack_pointer { slot() } else { stored.slot };
         }
         let places = self.pushed.iter().copied().chain(self.stored.iter().map(|it| (it.register, it.depth)));
         let own = places.filter(|_| has_frame_pointer).find(|&(register, _)| register == info.frame_pointer);
@@ -243,22 +261,28 @@ impl Plan {
         if !is_leaf || total > pushed_depth {
             total = total.next_multiple_of(stack_alignment);
         }
+        let mut red_zone = if is_leaf && !frame.forbids_red_zone { info.red_zone } else { 0 };
+        // Wherever the stack pointer moves to, the reserved bytes are above it.
+        let mut reserved = 0;
+        if info.reserved_bytes != 0 && (!is_leaf || total - pushed_depth > red_zone.into()) {
+            (reserved, red_zone) = (info.reserved_bytes.next_multiple_of(most_alignment), 0);
+            total += u64::from(reserved);
+        }
         if total > MOST_BYTES.min(u64::MAX >> (64 - 8 * target.pointer_bytes)) {
             return Err(too_large(target));
         }
-        let red_zone = if is_leaf && !frame.forbids_red_zone { info.red_zone } else { 0 };
         let in_red_zone = (total - pushed_depth).min(red_zone.into());
         let all = total - pushed_depth - in_red_zone;
         let first = match () {
-            _ if !info.push.is_empty() => 0,
+            _ if !info.push.is_empty() || !info.homes.is_empty() => 0,
             _ if all <= info.save_reach.into() || self.opens_window => all,
             _ => (saves_depth - pushed_depth).next_multiple_of(stack_alignment),
         };
         (self.first_adjustment, self.adjustment) = (first as i32, (all - first) as i32);
         for &slot in &self.locals {
-            let (base, offset) = &mut self.addresses[slot as usize];
-            if *base == info.stack_pointer {
-                *offset -= in_red_zone as i64;
+            let (own_base, offset) = &mut self.addresses[slot as usize];
+            if *own_base == base {
+                *offset += i64::from(reserved) - in_red_zone as i64;
             }
         }
 
@@ -268,12 +292,16 @@ impl Plan {
         };
         for (address, object) in self.addresses.iter_mut().zip(&frame.objects) {
             match object.kind {
-                StackKind::Incoming => *address = (base, base_depth.into()),
+                StackKind::Incoming => *address = (base, i64::from(base_depth) + i64::from(info.reserved_bytes)),
+                StackKind::Outgoing => address.1 = info.reserved_bytes.into(),
                 StackKind::FrameRecord => *address = (info.frame_pointer, 0),
                 StackKind::Guard => *address = (base, i64::from(base_depth) - guard_depth as i64),
                 StackKind::SavedArguments => *address = (base, i64::from(base_depth) - object.bytes as i64),
                 _ => {}
             }
+        }
+        for stored in &self.stored {
+            self.addresses[stored.reloaded_slot as usize] = (base, (base_depth - stored.depth).into());
         }
         let (base, base_depth) = if info.push.is_empty() {
             (info.stack_pointer, self.pushed_depth + self.first_adjustment)
@@ -313,7 +341,7 @@ impl Plan {
         };
         let offset = offset.wrapping_add(within);
         let by_register = Home::Register(target.register(base).dwarf_number, offset);
-        let bias = i64::from(target.frame.stack_bias);
+        let bias = i64::from(target.frame.stack_bias) + i64::from(target.frame.frame_address_bias);
         Some(depth.map_or(by_register, |depth| Home::Frame(offset.wrapping_sub(i64::from(depth) + bias))))
     }
 

@@ -23,7 +23,7 @@ mod thread;
 pub(crate) use lower::expand;
 
 use crate::Result;
-use crate::frame::FrameBuilder;
+use crate::frame::{FrameBuilder, add_global_entry};
 use crate::mir::{FlagLiveness, Function, Inst, Operand};
 use crate::target::{Properties, Target};
 
@@ -88,6 +88,7 @@ impl Layout {
                 self.writer.run(target, function, order, optimize, &mut self.spare);
                 self.frame.join_unwind_steps(target, function);
                 delay::fill(target, function, optimize, &mut self.spare);
+                add_global_entry(target, function, &mut self.spare);
             }
         }
         Ok(())

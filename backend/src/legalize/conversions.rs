@@ -81,6 +81,7 @@ pub fn to_bfloat(dag: &mut Dag, mut x: Value) -> Option<Value> {
 /// Converts between a float and an integer of any width, with integer operations alone.
 pub(super) fn on_bits(dag: &mut Dag, node: &Node) -> Option<Value> {
     match node.op {
+        _ if dag.keys(node).contains(&Ty::PPCF128) => None,
         op::FP_TO_SINT | op::FP_TO_UINT => Some(to_integer(dag, node.words[0], node.ty)),
         op::SINT_TO_FP | op::UINT_TO_FP => Some(from_integer(dag, node.words[0], node.op == op::SINT_TO_FP, node.ty)),
         _ => None,

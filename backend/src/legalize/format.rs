@@ -15,6 +15,8 @@ impl Format {
     pub fn of(ty: Ty) -> Self {
         let (precision, stored) = match (ty.kind(), ty.bits()) {
             (Kind::OtherFloat, 16) => (8, 7),
+            // The larger of its two doubles is in the low bits.
+            (Kind::OtherFloat, _) => return Self::of(Ty::F64),
             (_, 16) => (11, 10),
             (_, 32) => (24, 23),
             (_, 64) => (53, 52),

@@ -9,6 +9,7 @@
 pub mod arithmetic;
 mod comparisons;
 pub mod conversions;
+pub mod double_double;
 mod expand;
 pub mod floats;
 pub mod format;

@@ -1,6 +1,6 @@
 //! Operations that the target lacks: a rule, a library call, a wider type, or one lane at a time.
 
-use super::{Legalizer, NONE, comparisons, conversions, library, memory, soften, wide, widen};
+use super::{Legalizer, NONE, comparisons, conversions, double_double, library, memory, soften, wide, widen};
 use crate::dag::{Dag, Node, Value, op};
 use crate::description::GENERIC;
 use crate::{Error, Result};
@@ -17,6 +17,9 @@ impl Legalizer {
         }
         if dag.keys(node).iter().any(|ty| ty.is_vector()) {
             return self.lower_vector_operation(dag, value, node);
+        }
+        if let Some(value) = double_double::lower(dag, node) {
+            return Ok(value);
         }
         if let Some(value) = widen::conversion(dag, node, widen::has_instruction).or_else(|| by_rule(dag, value)) {
             return Ok(value);

@@ -118,6 +118,8 @@ pub struct Frame {
     /// Whether it has no prologue or epilogue, as its inline assembly does their work.
     pub is_naked: bool,
     pub forbids_red_zone: bool,
+    /// Once its code is final: whether that starts with the target's `GlobalEntry`.
+    pub has_global_entry: bool,
     /// If it is not 0, the stack is touched at least this often as it grows.
     pub probe_interval: u32,
     /// Whether a call may return twice, so that no two values may share a slot.

@@ -12,6 +12,8 @@ pub struct CallingConv {
     pub features: FeatureTest,
     pub arguments: &'static [Assignment],
     pub results: &'static [Assignment],
+    /// The first words of the arguments on the stack travel in these.
+    pub slot_registers: &'static [PhysReg],
     /// What a call leaves intact; it overwrites every other register.
     pub callee_saved: &'static [PhysReg],
     /// What a function saves besides, unless it returns a value there. No call counts on it.
@@ -82,6 +84,8 @@ pub enum Place {
     Stack {
         bytes: u32,
         alignment: u32,
+        /// Whether a smaller value lies at the end of the bytes.
+        at_end: bool,
     },
 }
 
@@ -99,6 +103,8 @@ pub struct RegisterList {
     pub descends: bool,
     /// Whether the number of parts is rounded up to a power of two.
     pub rounds_up: bool,
+    /// Whether each part takes its room on the stack all the same.
+    pub shadows: bool,
 }
 
 #[derive(Debug)]
@@ -115,6 +121,8 @@ pub struct SavedGroup {
     pub saved_as: Ty,
     /// The types that `va_arg` looks for here.
     pub types: TypeSet,
+    /// Where they start in the save area, if that is past the end of the group before.
+    pub start: u32,
 }
 
 /// One field of a `va_list`, at a byte offset.
@@ -124,6 +132,8 @@ pub enum VaField {
     RegisterOffset {
         offset: u32,
         group: u8,
+        /// Whether it is rather the number of registers that are taken, in the size of a pointer.
+        counts: bool,
     },
     NextOnStack {
         offset: u32,

@@ -70,6 +70,10 @@ pub struct Relocation {
     pub companion: Option<RelocationId>,
     /// Whether it must follow the others of its symbol and addend, because it holds the rest of their addend.
     pub comes_last: bool,
+    /// If it is not empty, the companion's symbol is this routine instead.
+    pub companion_routine: &'static str,
+    /// How many bytes of the piece come before those that the linker is told of.
+    pub skipped: u8,
     /// The machine measures from so many bytes past the base.
     pub ahead: u8,
     /// Where an addend in place goes. Without fields it is all the bytes.

@@ -23,6 +23,18 @@ pub struct FrameInfo {
     pub return_address_bytes: u32,
     /// How many bytes below the stack pointer a function without calls may use.
     pub red_zone: u32,
+    /// How many bytes at the stack pointer are for the callee, below the arguments.
+    pub reserved_bytes: u32,
+    /// Where in those bytes it saves registers. With any, all are saved before the stack pointer moves.
+    pub homes: &'static [(PhysReg, i32)],
+    /// Holes: the first and the last of some neighbouring integer registers, and the home of the first.
+    pub store_range: Template,
+    pub load_range: Template,
+    /// Holes: the stack pointer, immediate. Adds, and stores the old value there, so that the frames form a chain.
+    pub push_frame: Template,
+    /// How far above the stack pointer of a function's entry unwind tables put the canonical frame address.
+    pub frame_address_bias: i32,
+    pub global_entry: Option<GlobalEntry>,
     /// Hole: a register of `push_class`. Without these, registers are stored after the stack pointer has moved.
     pub push: Template,
     pub pop: Template,
@@ -52,6 +64,10 @@ pub struct FrameInfo {
 }
 
 impl FrameInfo {
+    pub fn home(&self, register: PhysReg) -> Option<i32> {
+        self.homes.iter().find(|&&(own, _)| own == register).map(|&(_, offset)| offset)
+    }
+
     /// The name that a function has for a register of its caller.
     #[inline]
     pub fn within(&self, register: PhysReg) -> PhysReg {
@@ -87,4 +103,18 @@ pub struct GlobalPointer {
     pub relocations: [RelocationId; 2],
     pub at_entry: Template,
     pub in_prologue: Template,
+}
+
+/// What a function starts with if it needs its module's table of addresses. Callers in that module enter after it.
+#[derive(Debug)]
+pub struct GlobalEntry {
+    pub pointer: PhysReg,
+    pub symbol: &'static str,
+    pub relocations: &'static [RelocationId],
+    /// Holes: the symbol, with each of the relocations.
+    pub code: Template,
+    /// For `st_other`.
+    pub symbol_bits: u8,
+    /// It has the function as `{}`.
+    pub directive: &'static str,
 }

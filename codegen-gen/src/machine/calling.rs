@@ -18,6 +18,7 @@ impl<'a> Machine<'a> {
         let (arguments, results) = (assignments("Arguments")?, assignments("Results")?);
         let callee_saved = self.registers.list_field(record, "CalleeSaved")?;
         let also_saved = self.registers.list_field(record, "AlsoSaved")?;
+        let slot_registers = self.registers.list_field(record, "SlotRegisters")?;
         let flags = flags(record, &["ReturnsStructPointer", "ExtendsResults", "PacksAggregates"])?;
         let (attribute, features) = (record.text("Attribute")?, self.features.test(record)?);
         let [enter, leave] = ["Enter", "Leave"].map(|field| self.template(&record.dags(field)?, &Vec::new()));
@@ -29,7 +30,7 @@ impl<'a> Machine<'a> {
             CallingConv {
                 names: &[#(#names),*], arguments: &[#(#arguments),*], results: &[#(#results),*],
                 callee_saved: #callee_saved, also_saved: #also_saved, #flags, attribute: #attribute,
-                features: #features, enter: #enter, leave: #leave,
+                features: #features, enter: #enter, leave: #leave, slot_registers: #slot_registers,
                 vector_count_register: #vector_count_register, var_args: #var_args,
             }
         })
@@ -52,7 +53,7 @@ impl<'a> Machine<'a> {
         }
         let place = if action.is_a("CCAssignToReg") {
             let registers = self.registers.list_field(action, "Registers")?;
-            let flags = flags(action, &["AlignsPairs", "MayStraddle", "Closes", "Descends", "RoundsUp"])?;
+            let flags = flags(action, &["AlignsPairs", "MayStraddle", "Closes", "Descends", "RoundsUp", "Shadows"])?;
             quote!(Place::Registers(RegisterList { registers: #registers, #flags }))
         } else if action.is_a("CCPassAsInteger") {
             action.int::<u8>("LeastBits").map(number).map(|bits| quote!(Place::AsInteger(#bits)))?
@@ -60,7 +61,8 @@ impl<'a> Machine<'a> {
             quote!(Place::ByReference)
         } else {
             let (bytes, alignment) = (number(action.int::<u32>("Bytes")?), number(action.int::<u32>("Alignment")?));
-            quote!(Place::Stack { bytes: #bytes, alignment: #alignment })
+            let flags = flags(action, &["AtEnd"])?;
+            quote!(Place::Stack { bytes: #bytes, alignment: #alignment, #flags })
         };
         let [marks, lacks] = [marks, lacks].map(|names| quote!(Marks(0) #(.union(Marks::#names))*));
         Ok(quote!(Assignment { types: #types, marks: #marks, lacks: #lacks, least_parts: #least_parts, place: #place }))
@@ -71,13 +73,14 @@ impl<'a> Machine<'a> {
             let (registers, types) =
                 (self.registers.list_field(group, "Registers")?, model.types.field(group, "Types")?);
             let saved_as = model.types.path(model.types.set(group.def("SavedAs")?));
-            Ok(quote!(SavedGroup { registers: #registers, saved_as: #saved_as, types: #types }))
+            let start = number(group.int::<u32>("Start")?);
+            Ok(quote!(SavedGroup { registers: #registers, saved_as: #saved_as, types: #types, start: #start }))
         });
         let fields = record.defs("Fields")?.into_iter().map(|field| {
             let offset = number(field.int::<u32>("Offset")?);
             Ok(if field.is_a("VaRegisterOffset") {
-                let group = number(field.int::<u8>("Group")?);
-                quote!(VaField::RegisterOffset { offset: #offset, group: #group })
+                let (group, counts) = (number(field.int::<u8>("Group")?), field.is_a("VaRegisterCount"));
+                quote!(VaField::RegisterOffset { offset: #offset, group: #group, counts: #counts })
             } else if field.is_a("VaNextOnStack") {
                 quote!(VaField::NextOnStack { offset: #offset })
             } else {

@@ -195,7 +195,15 @@ impl<'a> Machine<'a> {
         for field in ["StackPointer", "StackPointerCopy", "FramePointer", "BasePointer", "ReturnAddress"] {
             fields.push((field, self.registers.field(record, field)?));
         }
-        for field in ["StackAlignment", "StackBias", "ReturnAddressBytes", "RedZone", "SaveReach"] {
+        for field in [
+            "StackAlignment",
+            "StackBias",
+            "ReturnAddressBytes",
+            "RedZone",
+            "SaveReach",
+            "ReservedBytes",
+            "FrameAddressBias",
+        ] {
             fields.push((field, number(record.int::<u32>(field)?).into_token_stream()));
         }
         for (field, names) in [
@@ -204,6 +212,9 @@ impl<'a> Machine<'a> {
             ("ReadStackPointer", &["dst", "src"]),
             ("WriteStackPointer", &["dst", "src"]),
             ("Probe", &["imm"]),
+            ("StoreRange", &["first", "last", "slot"]),
+            ("LoadRange", &["first", "last", "slot"]),
+            ("PushFrame", &["reg", "imm"]),
             ("AddImmediate", &["reg", "imm"]),
             ("AndImmediate", &["reg", "imm"]),
             ("OffsetRegister", &["dst", "src", "imm"]),
@@ -223,6 +234,14 @@ impl<'a> Machine<'a> {
         fields.push(("SlotFiller", filler.map_or(quote!(None), |filler| quote!(Some(#filler)))));
         fields.push(("Window", self.window(model.records)?));
         fields.push(("GlobalPointers", self.global_pointers(model.records)?));
+        let homes = record.defs("Homes")?.into_iter().map(|home| {
+            let (register, offset) = (self.registers.field(home, "Saved")?, number(home.int::<i32>("Offset")?));
+            Ok(quote!((#register, #offset)))
+        });
+        let homes = homes.collect::<Result<Vec<_>>>()?;
+        fields.push(("Homes", quote!(&[#(#homes),*])));
+        let entry = model.records.derived_from("GlobalEntry").next().map(|it| self.global_entry(it)).transpose()?;
+        fields.push(("GlobalEntry", entry.map_or(quote!(None), |entry| quote!(Some(#entry)))));
         fields.push(("PushClass", quote!(ClassId(#push_class))));
         fields.push(("FramePointerAtTop", record.flag("FramePointerAtTop")?.into_token_stream()));
         fields.push(("Jump", self.instructions.path(self.instructions.numbers.number(record.def("Jump")?))));

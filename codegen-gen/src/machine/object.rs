@@ -1,5 +1,6 @@
 //! Relocations, and what else an object says about the machine.
 
+use super::templates::holes;
 use super::{Machine, flags};
 use crate::errors::{Result, unknown};
 use crate::fields::{Fields, number};
@@ -28,11 +29,27 @@ impl<'a> Machine<'a> {
         });
         let addend = addend.collect::<Result<Vec<_>>>()?;
         let (ahead, addend_bits) = (number(record.int::<u8>("Ahead")?), number(record.int::<u8>("AddendBits")?));
+        let (routine, skipped) = (record.text("CompanionRoutine")?, number(record.int::<u8>("Skipped")?));
         Ok(quote! {
             Relocation {
+                companion_routine: #routine, skipped: #skipped,
                 elf_type: #elf_type, bytes: #bytes, base: RelocationBase::#base, prefix: #prefix, suffix: #suffix,
                 #flags, signed_low_bits: #low_bits, companion: #companion, ahead: #ahead, addend: &[#(#addend),*],
                 addend_bits: #addend_bits,
+            }
+        })
+    }
+
+    pub fn global_entry(&self, record: Record<'a>) -> Result<TokenStream> {
+        let (pointer, symbol) = (self.registers.field(record, "Pointer")?, record.text("Symbol")?);
+        let relocations = record.defs("Relocations")?;
+        let code = self.template(&record.dags("Code")?, &holes(&["first", "second"][..relocations.len().min(2)]))?;
+        let relocations = relocations.into_iter().map(|it| number(self.relocations.number(it)));
+        let (bits, directive) = (number(record.int::<u8>("SymbolBits")?), record.text("Directive")?);
+        Ok(quote! {
+            GlobalEntry {
+                pointer: #pointer, symbol: #symbol, relocations: &[#(RelocationId(#relocations)),*], code: #code,
+                symbol_bits: #bits, directive: #directive,
             }
         })
     }

@@ -287,8 +287,11 @@ impl<'a> Layout<'_, 'a> {
         let offset = start + u64::from(fixup.offset);
         self.pending.push(Pending { section, offset, anchor, minus, addend, size: 0, relocation });
         if let relocation @ Some(_) = target.relocation(id).companion {
-            let (anchor, offset) =
-                (self.anchor_in_part((section, start), fixup.offset), offset + u64::from(target.relocation(id).bytes));
+            let anchor = match target.relocation(id).companion_routine {
+                "" => self.anchor_in_part((section, start), fixup.offset),
+                name => self.anchor(Label::External(name.as_bytes())),
+            };
+            let offset = offset + u64::from(target.relocation(id).bytes);
             self.pending.push(Pending { section, offset, anchor, minus: None, addend: 0, size: 0, relocation });
         }
         Ok(())

@@ -200,7 +200,8 @@ impl Parser<'_> {
             _ => self.named()?,
         };
         let suffix = self.attempt(|parser| {
-            let word = [b"@", &parser.expect("@").map(|()| parser.take_while(is_word))?[..]].concat();
+            let word =
+                [b"@", &parser.expect("@").map(|()| parser.take_while(|it| is_word(it) || it == b'@'))?[..]].concat();
             parser.target.relocations.iter().map(|it| it.suffix).find(|it| word.eq_ignore_ascii_case(it.as_bytes()))
         });
         value.suffix = suffix.unwrap_or(value.suffix);

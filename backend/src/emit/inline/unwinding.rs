@@ -67,7 +67,8 @@ impl Parser<'_> {
     pub(super) fn unwinding(&mut self, name: &str) -> Option<Result<(), String>> {
         use CallFrameInstruction::*;
         let label = self.new_label();
-        let offset = self.state.frames.offset.unwrap_or(self.target.frame.return_address_bytes as i32);
+        let frame = &self.target.frame;
+        let offset = self.state.frames.offset.unwrap_or(frame.return_address_bytes as i32 + frame.frame_address_bias);
         let step = match name {
             "def_cfa" => Some(Cfa(self.dwarf_register()?, self.frame_offset()?)),
             "def_cfa_register" => Some(CfaRegister(self.dwarf_register()?)),

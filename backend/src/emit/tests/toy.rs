@@ -110,6 +110,8 @@ const fn relocation(elf_type: u32, bytes: u8, base: RelocationBase, for_data: bo
         addend: &[],
         addend_bits: 64,
         companion: None,
+        companion_routine: "",
+        skipped: 0,
     }
 }
 
