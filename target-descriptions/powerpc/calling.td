@@ -1,0 +1,57 @@
+// The calling convention, and the frame.
+
+class Registers<string prefix, int first, int last> {
+  list<Register> List = !foreach(n, !range(first, !add(last, 1)), !cast<Register>(prefix # n));
+}
+defvar integerArguments = Registers<"R", 3, 10>.List;
+defvar asDoubleword = CCIfType<[i32], CCPassAsInteger<64>>;
+let Shadows = true, MayStraddle = true in {
+  def InFloats  : CCAssignToReg<Registers<"F", 1, 13>.List>;
+  def InVectors : CCAssignToReg<Registers<"V", 2, 13>.List>;
+}
+
+def ELFv2 : CallingConv<["ccc", "fastcc", "coldcc", "preserve_mostcc"],
+  [CCIfByVal<CCAssignToStack<8, 8>>,
+   CCIfNest<CCAssignToReg<[R11]>>,
+   asDoubleword,
+   CCIfType<FPR.RegTypes, InFloats>,
+   CCIfType<vectorTypes, InVectors>,
+   CCIfType<vectorTypes, CCAssignToStack<16, 16>>,
+   CCIfInArray<CCIfType<[f32], CCAssignToStack<4, 8>>>,
+   CCIfInArray<CCIfSplit<CCIfType<[i64], CCAssignToStack<8, 16>>>>,
+   CCAssignToStack<8, 8>],
+  [asDoubleword,
+   CCIfType<[i64], CCAssignToReg<Registers<"R", 3, 6>.List>>,
+   CCIfType<FPR.RegTypes, CCAssignToReg<Registers<"F", 1, 8>.List>>,
+   CCIfType<vectorTypes, CCAssignToReg<Registers<"V", 2, 9>.List>>]> {
+  let SlotRegisters = integerArguments;
+  let CalleeSaved = Registers<"F", 14, 31>.List # Registers<"R", 14, 31>.List;
+  let ExtendsResults = true;
+  let VarArgs = VaList<8, [SavedRegisters<integerArguments, i64, []>], [VaNextOnStack<0>]>;
+}
+
+def : GlobalEntry<R2, ".TOC.", [DistanceHigh, DistanceLow],
+                  [(ADDIS R2, R12, $first), (ADDI R2, R2, (Plus<4> $second))]> {
+  let SymbolBits = 0x60;
+  let Directive = "\t.localentry\t{}, 8\n";
+}
+
+// Whatever moves the stack pointer in a function's body stores the link, which the frame pointer holds.
+def : Frame {
+  let StackPointer = R1;
+  let FramePointer = R31;
+  let FramePointerAtTop = true;
+  let BasePointer = R30;
+  let ReturnAddress = LR;
+  let StackAlignment = 16;
+  let RedZone = 288;
+  let ReservedBytes = 32;
+  let Homes = [Home<LR, 16>];
+  let PushFrame = [(STDU $reg, $reg, $reg, $imm)];
+  let WriteStackPointer = [(SUBF R0, $dst, $src), (STDUX $dst, R31, $dst, R0)];
+  let AddImmediate = [(ADDI $reg, $reg, $imm)];
+  let AndImmediate = [(LI32 R0, $imm), (ANDC R0, $reg, R0), (NEG R0, R0), (STDUX $reg, R31, $reg, R0)];
+  let OffsetRegister = [(ADDI $dst, $src, $imm)];
+  let ExceptionRegisters = [R3, R4];
+  let Jump = B;
+}
