@@ -68,7 +68,7 @@ pub mod vocabulary {
     pub use crate::matcher::{Build, Matcher, Outcome, Slots, Step, Test, TypeOf};
     pub use crate::mir::{Operand, Role};
     pub use crate::schedule::Order;
-    pub use crate::select::{Emit, FlagsInput, Part, Parts};
+    pub use crate::select::{Emit, FlagsInput, Part, Parts, RotatedField};
     pub use crate::target::*;
 }
 

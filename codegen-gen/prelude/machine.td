@@ -393,12 +393,16 @@ class Target<string name> {
   // Which addresses are a `got_symbol`, where that is legal: those that are "Preemptible", those of all "Globals" that
   // other objects can name, or "Everything".
   string GotScope = "Preemptible";
+  // A `symbol` is a multiple of this, with its offset. A variable that may not be is a `got_symbol`.
+  int SymbolAlignment = 1;
   Schedule Scheduling = SourceOrder;
 
   string CommentString = "#";
   string RegisterPrefix = "";
   // Whether `$` may stand in a name without quotes.
   bit DollarInNames = true;
+  // Whether an operand that is a name in quotes needs brackets.
+  bit BracketsQuotedNames = false;
   // Entry n is a filler of n + 1 bytes, or empty.
   list<list<int>> Nops = [];
   int FunctionAlignment = 1;

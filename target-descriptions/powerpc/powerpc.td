@@ -56,6 +56,7 @@ def PowerPC : Target<"ppc64le"> {
   let UnalignedAccess = true;
   let RefusedFeatures = ["-altivec", "-vsx", "-power8-vector", "-direct-move", "-hard-float", "+longcall",
                          "+rop-protect"];
+  let BracketsQuotedNames = true;
   let Nops = [[], [], [], [0, 0, 0, 0x60]];
   let FunctionAlignment = 4;
 }

@@ -40,10 +40,10 @@ def ROTLD : XForm<30, 8, (outs GPR:$a), (ins GPR:$t, GPR:$b), "rotld\t$a, $t, $b
             Selects<(set GPR:$a, (rotl i64:$t, $b))>;
 def : Pat<(rotl i32:$a, $b), (RLWNM $a, $b, 0, 31)>;
 
-// The shifts by a constant, and those with a mask before or after. `steps` make a `hooks::Field` of one.
+// The shifts by a constant, and those with a mask before or after. `steps` make a `RotatedField` of one.
 class Shape<dag source, string steps> {
   dag Source = source;
-  string Field = "hooks::Field::whole(bits)" # steps;
+  string Field = "RotatedField::whole(bits)" # steps;
 }
 defvar words = [Shape<(shl i32:$a, uimm5:$n), ".left(n)">, Shape<(srl i32:$a, uimm5:$n), ".right(n)">,
                 Shape<(rotl i32:$a, uimm5:$n), ".rotated(n)">];
@@ -74,12 +74,12 @@ foreach shape = masked in {
   def : Pat<shape.Source, (RLDICR $a, f # ".amount(64)", f # ".last(64)")>, If<f # ".clears_right()">;
 }
 // The mask of a word may go round its end. One of a doubleword is turned until it lies at the bottom, and back.
-def : Pat<(and i32:$a, imm:$c), (RLWINM $a, 0, [{ (hooks::Field::hole(c).last(32) + 1) & 31 }],
-                                        [{ (hooks::Field::hole(c).first(32) - 1) & 31 }])>,
-      If<[{ c < 0 && hooks::Field::hole(c).is_run() }]>;
-def : Pat<(and i64:$a, imm:$c), (RLDICL (RLDICL $a, [{ hooks::Field::hole(c).first(64) }], [{ c.count_zeros().into() }]),
-                                        [{ -hooks::Field::hole(c).first(64) & 63 }], 0)>,
-      If<[{ hooks::Field::hole(c).is_run() && i16::try_from(c).is_err() }]>;
+def : Pat<(and i32:$a, imm:$c), (RLWINM $a, 0, [{ (RotatedField::hole(c).last(32) + 1) & 31 }],
+                                        [{ (RotatedField::hole(c).first(32) - 1) & 31 }])>,
+      If<[{ c < 0 && RotatedField::hole(c).is_run() }]>;
+def : Pat<(and i64:$a, imm:$c), (RLDICL (RLDICL $a, [{ RotatedField::hole(c).first(64) }], [{ c.count_zeros().into() }]),
+                                        [{ -RotatedField::hole(c).first(64) & 63 }], 0)>,
+      If<[{ RotatedField::hole(c).is_run() && i16::try_from(c).is_err() }]>;
 
 // An insertion. The kept bits are those outside of the mask.
 foreach shape = [masked[0], masked[1], masked[2], masked[4]] in {

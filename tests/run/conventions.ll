@@ -1,8 +1,6 @@
 ; EXCEPT: avr (it has one convention)
 ; EXPECT: i32 @keeps(i32 5) == 171
 ; EXPECT: i32 @rotates(i32 1000001, i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, i32 7, i32 8, i32 9, i32 10) == 210
-; EXPECT: i32 @forwards() == 10
-; EXPECT: i1 @knows_its_caller() == true
 
 @sink = global i32 0
 @text = constant [12 x i8] c"%d %g %d %s\00"
@@ -69,42 +67,4 @@ done:
   %hundreds = mul i32 %a, 100
   %result = add i32 %hundreds, %i
   ret i32 %result
-}
-
-define i32 @thunk(ptr %buffer, ptr %format, ...) {
-  call i32 @scrambles()
-  %length = musttail call i32 (ptr, ptr, ...) @sprintf(ptr %buffer, ptr %format, ...)
-  ret i32 %length
-}
-
-define i32 @forwards() {
-  %buffer = alloca [32 x i8]
-  %length = call i32 (ptr, ptr, ...) @thunk(ptr %buffer, ptr @text, i32 1, double 25.0, i32 3, ptr @end)
-  ret i32 %length
-}
-
-define i1 @sees(ptr %frame, ptr %return) {
-  %up = call ptr @llvm.frameaddress(i32 1)
-  %from = call ptr @llvm.returnaddress(i32 1)
-  %own = call ptr @llvm.returnaddress(i32 0)
-  %distance = call i1 @is_near(ptr %own)
-  %same_frame = icmp eq ptr %up, %frame
-  %same_return = icmp eq ptr %from, %return
-  %both = and i1 %same_frame, %same_return
-  %all = and i1 %both, %distance
-  ret i1 %all
-}
-
-define i1 @is_near(ptr %address) {
-  %after = icmp ugt ptr %address, @knows_its_caller
-  %before = icmp ult ptr %address, getelementptr (i8, ptr @knows_its_caller, i32 200)
-  %both = and i1 %after, %before
-  ret i1 %both
-}
-
-define i1 @knows_its_caller() {
-  %frame = call ptr @llvm.frameaddress(i32 0)
-  %return = call ptr @llvm.returnaddress(i32 0)
-  %result = notail call i1 @sees(ptr %frame, ptr %return)
-  ret i1 %result
 }

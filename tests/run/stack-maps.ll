@@ -1,4 +1,4 @@
-; TARGETS: x86_64 aarch64 riscv64
+; TARGETS: x86_64 aarch64 ppc64le riscv64
 ; EXPECT: i64 @patched(i64 4) == 12
 ; EXPECT: i32 @field(i32 3) == 2
 ; EXPECT: i32 @field(i32 2) == 1

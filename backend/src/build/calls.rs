@@ -258,7 +258,10 @@ impl<'a> Lowering<'a> {
             return self.inline_assembly(call, ty, &[]);
         }
         if call.tail == TailKind::MustTail {
-            return unsupported("a `musttail` call that needs the caller's frame");
+            return unsupported(match self.dag.description.target.frame.global_entry {
+                Some(_) => "a `musttail` call that needs the caller's frame, or may leave the module,",
+                None => "a `musttail` call that needs the caller's frame",
+            });
         }
         self.block_info().is_cold |= call.flags.contains(FunctionFlags::COLD);
         let special = match unwind {

@@ -101,13 +101,13 @@ impl Lowering<'_> {
         let is_local = symbol.dso_local && symbol.linkage != Linkage::ExternWeak;
         let scope = self.dag.description.target.object.got_scope;
         let is_local = if scope == GotScope::Globals { symbol.linkage.is_local() } else { is_local };
-        let (address, base) = (
-            self.dag.symbol(Symbol::Global(id.as_u32()), is_local),
-            match symbol.kind {
-                ir::SymbolKind::Alias { target, .. } => &self.module[target],
-                _ => symbol,
-            },
-        );
+        let base = match symbol.kind {
+            ir::SymbolKind::Alias { target, .. } => &self.module[target],
+            _ => symbol,
+        };
+        let least = 1 << self.dag.description.target.object.symbol_shift;
+        let is_aligned = symbol.function().is_some() || symbol.align.map_or(1, ir::Align::bytes) >= least;
+        let address = self.dag.symbol(Symbol::Global(id.as_u32()), is_local && is_aligned);
         let is_final = matches!(symbol.linkage, Linkage::External | Linkage::Internal | Linkage::Private);
         if is_local && is_final && symbol.function().is_some() && symbol.is_definition() {
             self.dag[address].flags = crate::dag::Flags::CODE.union(crate::dag::Flags::DEFINED);

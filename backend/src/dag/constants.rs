@@ -287,7 +287,8 @@ impl Dag {
             .symbol_of(value)
             .1
             .checked_add(offset)
-            .filter(|sum| sum.unsigned_abs() < 1 << 20 && !self.names_code(value))?;
+            .filter(|sum| sum.unsigned_abs() < 1 << 20 && !self.names_code(value))
+            .filter(|sum| sum.trailing_zeros() >= self.description.target.object.symbol_shift)?;
         let Node { ty, inner, flags, align, words: [index, _, block], .. } = self[value];
         let moved = self.leaf(op::SYMBOL, ty, inner, [index.0, addend as u32, block.0]);
         self[moved].flags = flags;

@@ -40,6 +40,7 @@ impl Printer<'_> {
             Operand::Symbol(index) => {
                 let reference = function.symbols[index as usize];
                 let relocation = self.target.relocation(reference.relocation);
+                let start = self.out.len();
                 self.text(relocation.prefix);
                 self.names.write(self.out, Label::of(reference.symbol, self.id, &function.constants));
                 // `%lo(x+4)`, but `x@GOTPCREL+4`.
@@ -48,6 +49,10 @@ impl Printer<'_> {
                 self.text(before);
                 write_addend(self.out, reference.addend);
                 self.text(after);
+                if self.target.syntax.brackets_quoted_names && self.out[start] == b'"' {
+                    self.out.insert(start, b'(');
+                    self.text(")");
+                }
             }
             // Encoding comes first, and refuses the rest.
             _ => {}

@@ -6,11 +6,13 @@
 
 mod assembly;
 mod emit;
+mod field;
 mod links;
 mod place;
 mod share;
 
 pub use emit::{Emit, FlagsInput, Part, Parts};
+pub use field::RotatedField;
 
 use crate::Result;
 use crate::dag::{Dag, Flags, Value, op};

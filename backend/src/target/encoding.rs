@@ -97,6 +97,8 @@ pub struct Syntax {
     pub comment: &'static str,
     pub register_prefix: &'static str,
     pub dollar_in_names: bool,
+    /// Whether an operand that is a name in quotes needs brackets.
+    pub brackets_quoted_names: bool,
     /// Fillers for code alignment; entry `n` is `n + 1` bytes long, or empty.
     pub nops: &'static [&'static [u8]],
     /// The ELF section type of `.eh_frame`.

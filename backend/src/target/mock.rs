@@ -79,6 +79,7 @@ pub fn target(
         syntax: Syntax {
             comment: "#",
             dollar_in_names: false,
+            brackets_quoted_names: false,
             register_prefix: "",
             nops: &[],
             unwind_section_type: 0,

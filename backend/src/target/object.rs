@@ -17,6 +17,8 @@ pub struct ObjectInfo {
     pub opening: &'static [(FeatureTest, &'static str)],
     pub sections: &'static [FixedSection],
     pub got_scope: GotScope,
+    /// So many low bits of a `symbol` are zero, with its offset.
+    pub symbol_shift: u32,
     /// Where no loader does it: the routines that copy data, clear it, and run `.ctors` and `.dtors`.
     pub startup: &'static [&'static str],
     pub address_spaces: &'static [AddressSpace],

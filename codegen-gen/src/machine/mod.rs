@@ -92,6 +92,7 @@ impl<'a> Machine<'a> {
         };
         let (big_endian, comment) = (record.flag("BigEndian")?, record.text("CommentString")?);
         let (register_prefix, dollar) = (record.text("RegisterPrefix")?, record.flag("DollarInNames")?);
+        let brackets = record.flag("BracketsQuotedNames")?;
         let nops = record.list("Nops", |nop| {
             let bytes = nop.as_list()?.into_iter().map(|byte| u8::try_from(byte.as_int()?).ok().map(number));
             bytes.collect::<Option<Vec<_>>>().map(|bytes| quote!(&[#(#bytes),*]))
@@ -107,6 +108,7 @@ impl<'a> Machine<'a> {
             syntax: Syntax {
                 comment: #comment, register_prefix: #register_prefix, nops: &[#(#nops),*], unwind_section_type: #unwind,
                 function_alignment: #functions, loop_alignment: #loops, dollar_in_names: #dollar,
+                brackets_quoted_names: #brackets,
             }
         })
     }

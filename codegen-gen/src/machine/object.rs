@@ -94,12 +94,13 @@ impl<'a> Machine<'a> {
         let (vendor, startup) =
             (target.text("AttributeVendor")?, target.list("StartupRoutines", |value| value.as_str())?);
         let refused = target.list("RefusedFeatures", |value| value.as_str())?;
+        let symbol_shift = number(target.int::<u8>("SymbolAlignment")?.max(1).ilog2());
         let addends_in_place = target.flag("AddendsInPlace")?;
         Ok(quote! {
             ObjectInfo {
                 addends_in_place: #addends_in_place,
                 flags: #flags, vendor: #vendor, attributes: #attributes, directives: #directives,
-                opening: #opening, sections: #sections, got_scope: GotScope::#scope,
+                opening: #opening, sections: #sections, got_scope: GotScope::#scope, symbol_shift: #symbol_shift,
                 startup: &[#(#startup),*], address_spaces: #spaces, refused_features: &[#(#refused),*],
             }
         })

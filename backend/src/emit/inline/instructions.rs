@@ -240,7 +240,7 @@ impl Parser<'_> {
             let (Operand::Expression(index), Some(range)) = (operand, range_of(info)) else { continue };
             encoded.fixups.iter().find(|fixup| fixup.operand == operand)?;
             let Unknown { value, relocation, .. } = self.state.unknowns[index as usize];
-            rank.0 |= relocation.is_none();
+            rank.0 |= relocation.is_none() || value.plus.is_none();
             // Whoever counts bytes from here counts on the shortest branch that reaches.
             let is_counted =
                 matches!(info, OperandInfo::Label { .. }) && value.plus == self.state.here && value.addend != 0;

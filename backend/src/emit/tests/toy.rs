@@ -164,6 +164,7 @@ pub fn target(pointer_bytes: u8, big_endian: bool) -> Target {
         syntax: Syntax {
             comment: "#",
             dollar_in_names: false,
+            brackets_quoted_names: false,
             register_prefix: "%",
             nops: &[&[0x90], &[0x66, 0x90]],
             unwind_section_type: 1,
