@@ -1,5 +1,6 @@
 ; EXCEPT: avr (it has one convention)
 ; EXCEPT: ppc64le (no jump may leave the module)
+; EXCEPT: s390x (its fifth argument is in a register that a callee must keep)
 ; EXPECT: i32 @forwards() == 10
 
 @text = constant [12 x i8] c"%d %g %d %s\00"

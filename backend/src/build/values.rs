@@ -106,7 +106,8 @@ impl Lowering<'_> {
             _ => symbol,
         };
         let least = 1 << self.dag.description.target.object.symbol_shift;
-        let is_aligned = symbol.function().is_some() || symbol.align.map_or(1, ir::Align::bytes) >= least;
+        let align = symbol.align.or(symbol.variable().map(|variable| variable.align));
+        let is_aligned = symbol.function().is_some() || align.map_or(1, ir::Align::bytes) >= least;
         let address = self.dag.symbol(Symbol::Global(id.as_u32()), is_local && is_aligned);
         let is_final = matches!(symbol.linkage, Linkage::External | Linkage::Internal | Linkage::Private);
         if is_local && is_final && symbol.function().is_some() && symbol.is_definition() {

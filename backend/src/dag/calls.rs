@@ -243,6 +243,7 @@ impl Dag {
         let is_saved = |&register: &PhysReg| saved.iter().any(|&saved| target.overlap(saved, register));
         let bytes =
             self.argument_area(self.convention(site.convention), &assigner, assigner.stack_bytes, site.is_variadic);
+        assigner.used.extend(site.forwarded.iter().map(|&(_, register)| register));
         Ok(has_copy || bytes > room || assigner.used.iter().any(is_saved))
     }
 
