@@ -46,9 +46,9 @@ foreach kind = [symbol, got_symbol] in {
   def : Pat<(tail_call kind:$s), (TAIL (Call $s))>;
 }
 def RET : Pseudo<(outs), (ins), [(BR R14)]>, Selects<(ret)> { let isReturn = true; let isBarrier = true; }
-// It jumps into itself, where no instruction is.
-def TRAP : Inst<(outs), (ins), "j\t.+2">, AliasOf<J> {
-  bits<32> Inst = 0xA7F40001;
+// No instruction starts so.
+def TRAP : Inst<(outs), (ins), ".short\t0"> {
+  bits<16> Inst = 0;
   let Pattern = [(trap), (debugtrap)];
   let hasSideEffects = true;
 }

@@ -17,12 +17,8 @@ def THREAD_OFFSET : Pseudo<(outs ADDR:$t), (ins relative:$to), [(LARL $t, $to), 
 def : Pat<(i64 got_tls_symbol:$s), (THREAD_OFFSET (ThreadGOT $s))>;
 def : Pat<(i64 local_tls_symbol:$s), (LA (ops (THREAD_POINTER), 0, (THREAD_OFFSET (ThreadGOT $s))))>;
 
-def BRAS : RelativeShort<0xA75, (outs GPR:$t), (ins near:$to), "bras\t$t, $to">, AssemblerOnly { let isBranch = true; }
-// Jumps over a number, and gives its address.
-def LITERAL : RI<0xA75, (outs GPR:$t), (ins SImm<64>:$number), "bras\t$t, .+12\n\t.quad\t$number"> {
-  let imm = 6;
-  let Encoding = [(value $number)];
-}
+def BRAS : RelativeShort<0xA75, (outs GPR:$t), (ins near:$to), "bras\t$t, $to"> { let isBranch = true; }
+def NUMBER : Inst<(outs), (ins SImm<64>:$number), ".quad\t$number"> { let Encoding = [(value $number)]; }
 let isCall = true in {
   // The operand is there only for its relocation.
   def CALL_DYNAMIC : Inst<(outs), (ins UImm<1>:$s), "brasl\t%r14, __tls_get_offset@PLT:tls_gdcall:$s">, AliasOf<BRASL> {
@@ -30,7 +26,8 @@ let isCall = true in {
     bits<48> Inst = { 0b1100000011100101, 0b0000000000000000000000000000000, s };
   }
   def GENERAL_DYNAMIC : Pseudo<(outs), (ins SImm<64>:$index, UImm<1>:$s, GPR:$_table),
-                               [(LITERAL R2, $index), (LG R2, (ops R2, 0, R0)), (CALL_DYNAMIC $s)]>;
+                               [(BRAS R2, label:$after), (NUMBER $index), (LABEL label:$after),
+                                (LG R2, (ops R2, 0, R0)), (CALL_DYNAMIC $s)]>;
 }
 def : Pat<(call descriptor_symbol:$s), (GENERAL_DYNAMIC (Dynamic $s), (DynamicCall $s), R12)>;
 def : GlobalPointer<R12, "_GLOBAL_OFFSET_TABLE_", [Relative, Relative]> { let InPrologue = [(LARL R12, $high)]; }

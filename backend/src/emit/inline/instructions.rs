@@ -240,7 +240,7 @@ impl Parser<'_> {
             let (Operand::Expression(index), Some(range)) = (operand, range_of(info)) else { continue };
             encoded.fixups.iter().find(|fixup| fixup.operand == operand)?;
             let Unknown { value, relocation, .. } = self.state.unknowns[index as usize];
-            rank.0 |= relocation.is_none() || value.plus.is_none();
+            rank.0 |= relocation.is_none();
             // Whoever counts bytes from here counts on the shortest branch that reaches.
             let is_counted =
                 matches!(info, OperandInfo::Label { .. }) && value.plus == self.state.here && value.addend != 0;
@@ -299,7 +299,13 @@ impl Parser<'_> {
     pub(super) fn instruction(&mut self, mut statement: &[u8]) -> Result<(), String> {
         let syntax = &self.target.assembly.syntax;
         while !statement.is_empty() {
-            let (word, mut operands) = split_word(statement);
+            let (mut word, mut operands) = split_word(statement);
+            // A sign may belong to the mnemonic, as a hint for a branch.
+            if let Some(signed @ [.., b'+' | b'-']) = statement.get(..=word.len())
+                && self.target.with_mnemonic(&String::from_utf8_lossy(signed).to_ascii_lowercase()).next().is_some()
+            {
+                (word, operands) = (signed, statement[signed.len()..].trim_ascii_start());
+            }
             let written = if word.is_empty() { statement } else { word };
             let mnemonic = String::from_utf8_lossy(word).to_ascii_lowercase();
             statement = if syntax.prefixes.contains(&&*mnemonic) { std::mem::take(&mut operands) } else { &[] };
