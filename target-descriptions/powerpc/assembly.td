@@ -9,6 +9,8 @@ foreach n = 0...31 in {
   def : RegisterAlias<"vs" # n, !cast<Register>("F" # n)>;
   def : RegisterAlias<"vs" # !add(n, 32), !cast<Register>("V" # n), 1>;
 }
+foreach name = ["cr3", "cr4"] in
+  def : RegisterAlias<name, CR2>;
 
 foreach letter = ["r", "b"] in
   def : RegisterConstraint<letter, [GPR]>;
@@ -61,7 +63,6 @@ def : ByNumber<"clrldi", uimm6, (RLDICL $t, $a, 0, $n)>;
 def ISYNC : Fixed<"isync", 0x4C00012C>, AssemblerOnly;
 def EIEIO : Fixed<"eieio", 0x7C0006AC>, AssemblerOnly;
 def SC : Fixed<"sc", 0x44000002>, AssemblerOnly;
-def MFCR  : Special<(outs GPR:$t), (ins), "mfcr", 0x26>, AssemblerOnly;
 def MFCTR : Special<(outs GPR:$t), (ins), "mfctr", 0x902A6>, AssemblerOnly;
 def MFTB  : Special<(outs GPR:$t), (ins), "mfspr", 0xC42A6>, AssemblerOnly { let AsmString = "mfspr\t$t, 268"; }
 def : InstAlias<(ins GPR:$t), "mftb\t$t", [(MFTB $t)]>;

@@ -50,12 +50,12 @@ foreach size = 0...3 in {
                        [(RLWINM R0, $expected, 0, !sub(32, !shl(8, size)), 31), (CMPW $t, R0)]);
   let hasSideEffects = true, mayLoad = true, mayStore = true, Constraints = "@earlyclobber $t", Defs = [CR0] in {
     def EXCHANGE # letter : Pseudo<(outs GPR:$t), (ins GPR:$p, GPR:$new), start # [(store_ $new, place)] # finish>,
-                            Selects<(set GPR:$t, (!cast<Narrow>("atomic_swap" # inner) $p, type:$new))>;
+        Selects<(set GPR:$t, (!cast<Narrow>("atomic_swap" # inner) $p, type:$new))>;
     def FETCH_ADD # letter
       : Pseudo<(outs GPR:$t), (ins GPR:$p, GPR:$step), start # [(ADD R0, $t, $step), (store_ R0, place)] # finish>,
         Selects<(set GPR:$t, (!cast<Narrow>("atomic_load_add" # inner) $p, type:$step))>;
     def CAS # letter : Pseudo<(outs GPR:$t), (ins GPR:$p, GPR:$expected, GPR:$new),
                               start # compare # [(BNE label:$done), (store_ $new, place)] # finish>,
-                       Selects<(set GPR:$t, (!cast<Narrow>("atomic_cmp_swap" # inner) $p, type:$expected, $new))>;
+        Selects<(set GPR:$t, (!cast<Narrow>("atomic_cmp_swap" # inner) $p, type:$expected, $new))>;
   }
 }

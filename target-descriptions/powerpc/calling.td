@@ -11,21 +11,21 @@ let Shadows = true, MayStraddle = true in {
 }
 
 def ELFv2 : CallingConv<["ccc", "fastcc", "coldcc", "preserve_mostcc"],
-  [CCIfByVal<CCAssignToStack<8, 8>>,
-   CCIfNest<CCAssignToReg<[R11]>>,
-   asDoubleword,
-   CCIfType<FPR.RegTypes, InFloats>,
-   CCIfType<vectorTypes, InVectors>,
-   CCIfType<vectorTypes, CCAssignToStack<16, 16>>,
-   CCIfInArray<CCIfType<[f32], CCAssignToStack<4, 8>>>,
-   CCIfInArray<CCIfSplit<CCIfType<[i64], CCAssignToStack<8, 16>>>>,
-   CCAssignToStack<8, 8>],
-  [asDoubleword,
-   CCIfType<[i64], CCAssignToReg<Registers<"R", 3, 6>.List>>,
-   CCIfType<FPR.RegTypes, CCAssignToReg<Registers<"F", 1, 8>.List>>,
-   CCIfType<vectorTypes, CCAssignToReg<Registers<"V", 2, 9>.List>>]> {
+                        [CCIfByVal<CCAssignToStack<8, 8>>,
+                         CCIfNest<CCAssignToReg<[R11]>>,
+                         asDoubleword,
+                         CCIfType<FPR.RegTypes, InFloats>,
+                         CCIfType<vectorTypes, InVectors>,
+                         CCIfType<vectorTypes, CCAssignToStack<16, 16>>,
+                         CCIfInArray<CCIfType<[f32], CCAssignToStack<4, 8>>>,
+                         CCIfInArray<CCIfSplit<CCIfType<[i64], CCAssignToStack<8, 16>>>>,
+                         CCAssignToStack<8, 8>],
+                        [asDoubleword,
+                         CCIfType<[i64], CCAssignToReg<Registers<"R", 3, 6>.List>>,
+                         CCIfType<FPR.RegTypes, CCAssignToReg<Registers<"F", 1, 8>.List>>,
+                         CCIfType<vectorTypes, CCAssignToReg<Registers<"V", 2, 9>.List>>]> {
   let SlotRegisters = integerArguments;
-  let CalleeSaved = Registers<"F", 14, 31>.List # Registers<"R", 14, 31>.List;
+  let CalleeSaved = Registers<"F", 14, 31>.List # Registers<"R", 14, 31>.List # Registers<"V", 20, 31>.List # [CR2];
   let ExtendsResults = true;
   let VarArgs = VaList<8, [SavedRegisters<integerArguments, i64, []>], [VaNextOnStack<0>]>;
 }
@@ -46,7 +46,7 @@ def : Frame {
   let StackAlignment = 16;
   let RedZone = 288;
   let ReservedBytes = 32;
-  let Homes = [Home<LR, 16>];
+  let Homes = [Home<CR2, 8>, Home<LR, 16>];
   let PushFrame = [(STDU $reg, $reg, $reg, $imm)];
   let WriteStackPointer = [(SUBF R0, $dst, $src), (STDUX $dst, R31, $dst, R0)];
   let AddImmediate = [(ADDI $reg, $reg, $imm)];

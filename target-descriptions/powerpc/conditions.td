@@ -1,6 +1,7 @@
 // Comparisons, and the branches and selections that depend on them.
 
-class FlagsOf : SDNode<SDTypeProfile<1, 2, [SDTCisVT<0, Flags>, SDTCisInt<1>, SDTCisScalar<1>, SDTCisSameAs<1, 2>], [1]>>;
+class FlagsOf : SDNode<SDTypeProfile<1, 2, [SDTCisVT<0, Flags>, SDTCisInt<1>, SDTCisScalar<1>, SDTCisSameAs<1, 2>],
+                                     [1]>>;
 def Signed   : FlagsOf;
 def Unsigned : FlagsOf;
 // Only the bit for equality need be right.
@@ -38,7 +39,7 @@ foreach w = widths in {
   def : Pat<(Equality w.Type:$a, $b), (!cast<Instruction>("CMP" # w.Letter) $a, $b)>;
 }
 def TEST_LOW : Pseudo<(outs), (ins GPR:$a, uimm16:$c), [(ANDI R0, $a, $c)]>, WritesFlags,
-               Selects<(Equality (and $a, uimm16:$c), 0)>;
+    Selects<(Equality (and $a, uimm16:$c), 0)>;
 def TEST_HIGH : Pseudo<(outs), (ins GPR:$a, uimm16:$c), [(ANDIS R0, $a, $c)]>, WritesFlags;
 def : Pat<(Equality (and GPR:$a, upper_half:$c), 0), (TEST_HIGH $a, (High16 $c))>;
 
@@ -73,7 +74,7 @@ def READ_FLAGS : Word<(outs GPR:$t), (ins), "mfocrf\t$t, 128">, ReadsFlags {
 foreach name = conditions in
   def KEEP # name : Pseudo<(outs FPR:$t), (ins FPR:$yes, FPR:$no),
                            [(!cast<Instruction>("B" # name) label:$done), (FMR $t, $no), (LABEL label:$done)]>,
-                    ReadsFlags {
+      ReadsFlags {
     let Constraints = "$yes = $t";
   }
 

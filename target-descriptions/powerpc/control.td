@@ -15,6 +15,12 @@ def : Moves<Link, (MR $dst, $src), (STD R0, inSlot), (LD R0, inSlot)> {
   let Spill = [(MFLR R0, $reg), (STD R0, inSlot)];
   let Reload = [(LD R0, inSlot), (MTLR $reg, R0)];
 }
+def MFCR  : Special<(outs GPR:$t), (ins), "mfcr", 0x26>;
+def RESTORE_FIELDS : Special<(outs), (ins GPR:$t), "mtcrf", 0x38120> { let AsmString = "mtcrf\t56, $t"; }
+def : Moves<SavedFields, (MR $dst, $src), (STW R0, inSlot), (LWZ R0, inSlot)> {
+  let Spill = [(MFCR R0), (STW R0, inSlot)];
+  let Reload = [(LWZ R0, inSlot), (RESTORE_FIELDS R0)];
+}
 
 def NOP : Fixed<"nop", 0x60000000>;
 class Direct<string text, bit links, Immediate kind> : Inst<(outs), (ins kind:$to), text> {
@@ -57,8 +63,8 @@ class Conditional<int number, dag inputs, string text, bits<2> hint = 0>
   let isBranch = true;
 }
 let field_ = 0 in
-foreach number = !range(conditions) in
-  def !strconcat("B", conditions[number]) : Conditional<number, (ins), "\t$to">;
+  foreach number = !range(conditions) in
+    def !strconcat("B", conditions[number]) : Conditional<number, (ins), "\t$to">;
 foreach number = !range(conditions) in {
   defvar name = !strconcat("B", conditions[number]);
   defvar opposite = !strconcat("B", conditions[!xor(number, 1)]);

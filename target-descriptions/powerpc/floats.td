@@ -20,7 +20,7 @@ def FRIZ : FloatFunction<"friz", 424, ftrunc>;
 def FRIP : FloatFunction<"frip", 456, fceil>;
 def FRIM : FloatFunction<"frim", 488, ffloor>;
 def FCPSGN : XForm<63, 8, (outs FPR:$t), (ins FPR:$a, FPR:$b), "fcpsgn\t$t, $a, $b">,
-             Selects<(set FPR:$t, (fcopysign $b, $a))>;
+    Selects<(set FPR:$t, (fcopysign $b, $a))>;
 def FRSP : FloatUnary<"frsp", 12>, Selects<(set FPR:$t, (f32 (fpround f64:$b)))>;
 def : Pat<(f64 (fpextend f32:$a)), (retype $a)>;
 
@@ -36,7 +36,8 @@ class FloatBinary<Precision f, string mnemonic, int extended, SDNode operation>
 class Fused<Precision f, string mnemonic, int extended, dag pattern>
   : AForm<f, mnemonic, extended, (ins FPR:$a, FPR:$c, FPR:$b), "$a, $c, $b", pattern>;
 
-class ToFloats<string mnemonic, int extended> : XForm<31, extended, (outs FPR:$t), (ins GPR:$a), mnemonic # "\t$t, $a"> {
+class ToFloats<string mnemonic, int extended> : XForm<31, extended, (outs FPR:$t), (ins GPR:$a), mnemonic
+                                                      # "\t$t, $a"> {
   let b = 0;
 }
 class FromFloats<string mnemonic, int extended>
@@ -77,7 +78,8 @@ def XSCVDPSPN : FloatUnary<"xscvdpspn", 534, 60>;
 def XSCVSPDPN : FloatUnary<"xscvspdpn", 662, 60>;
 def : Pat<(i32 (bitconvert f32:$a)), (RLDICL (MFFPRD (XSCVDPSPN $a)), 32, 32)>;
 def : Pat<(f32 (bitconvert i32:$a)), (XSCVSPDPN (MTFPRD (RLDICR $a, 32, 31)))>;
-def FLOAT_ZERO : Word<(outs FPR:$t), (ins), "xxlxor\t$t, $t, $t"> { bits<32> Inst = { 0b111100, t, t, t, 0b10011010000 }; }
+def FLOAT_ZERO : Word<(outs FPR:$t), (ins), "xxlxor\t$t, $t, $t"> { bits<32> Inst = { 0b111100, t, t, t,
+                                                                                      0b10011010000 }; }
 def : Pat<(FPR fpimm:$c), (FLOAT_ZERO)>, If<[{ c == 0 }]>;
 
 def : Moves<FPR, (FMR $dst, $src), (STFD $reg, inSlot), (LFD $reg, inSlot)>;

@@ -36,7 +36,7 @@ def add_high : SDNode<SDTIntBinOp>;
 def : Pat<(add_high GPR:$a, $b), (ADD $a, $b)>;
 def : Pat<(add_high GPR:$a, SImm<16, 16>:$c), (ADDIS $a, (SignedHigh16 $c))>;
 def : Combine<(add GPR:$a, imm:$c), (add (add_high $a, [{ (c + 0x8000) & !0xFFFF }]), [{ (c << 48) >> 48 }])>,
-      If<[{ dag.is_legalized && (0x8001..0x7FFF_0000).contains(&c.unsigned_abs()) && c & 0xFFFF != 0
+    If<[{ dag.is_legalized && (0x8001..0x7FFF_0000).contains(&c.unsigned_abs()) && c & 0xFFFF != 0
             && !matches!(dag.op(a), op::FRAMEINDEX | op::PHI) }]>;
 
 // Chains of carries.
@@ -89,7 +89,7 @@ defm OR  : WithHalves<"or", "", 24, or>;
 defm XOR : WithHalves<"xor", "", 26, xor>;
 defm AND : WithHalves<"and", ".", 28, and>;
 def : Pat<(or GPR:$a, low_word:$c), (ORI (ORIS $a, (High16 $c)), (Low16 $c))>,
-      If<[{ c & 0xFFFF != 0 && c >> 15 != -1 && c >> 16 != 0 }]>;
+    If<[{ c & 0xFFFF != 0 && c >> 15 != -1 && c >> 16 != 0 }]>;
 
 def EXTSB : UnaryLogic<"extsb", 954>, Selects<(set GPR:$a, (sext_inreg_i8 $t))>;
 def EXTSH : UnaryLogic<"extsh", 922>, Selects<(set GPR:$a, (sext_inreg_i16 $t))>;
@@ -99,7 +99,7 @@ foreach w = widths in {
     let Pattern = [(set GPR:$a, (ctlz w.Type:$t)), (set GPR:$a, (ctlz_zero_undef w.Type:$t))];
   }
   def POPCNT # w.Letter : UnaryLogic<"popcnt" # w.Suffix, !if(w.IsLong, 506, 378)>,
-                          Selects<(set GPR:$a, (ctpop w.Type:$t))>;
+      Selects<(set GPR:$a, (ctpop w.Type:$t))>;
 }
 
 // Constants. As one pseudo-instruction, the allocator can make them again rather than spill them.

@@ -53,7 +53,7 @@ multiclass Accesses<string mnemonic, bits<6> opcode, bits<2> kind, int extended,
   defvar global = (ops (ADDIS R2, (TocHigh $s)), (low $s));
   def : Pat<!if(isStore, (operation RC:$t, symbol:$s), (RC (operation symbol:$s))),
             !if(isStore, (plain $t, global), (plain global))>,
-        If<"dag.is_aligned_symbol(s, " # !if(isAligned, 4, 1) # ")"> {
+      If<"dag.is_aligned_symbol(s, " # !if(isAligned, 4, 1) # ")"> {
     let AddedComplexity = 8;
   }
   def : Widen<(plain $t, (ops $base, $offset)), [(LI32 R0, $offset), (withIndex $t, (ops $base, R0))]>;
@@ -104,9 +104,9 @@ def : Widen<(STDU $next, $t, $base, $step), [(LI32 R0, $step), (STDUX $next, $t,
 // With the bytes reversed.
 foreach w = widths in {
   def L # w.Letter # BRX : IndexedAccess<"l" # w.Suffix # "brx", !if(w.IsLong, 532, 534)>,
-                           Selects<(set GPR:$t, (bswap (w.Type (load at_any_index:$p))))>;
+      Selects<(set GPR:$t, (bswap (w.Type (load at_any_index:$p))))>;
   def ST # w.Letter # BRX : IndexedAccess<"st" # w.Suffix # "brx", !if(w.IsLong, 660, 662)>,
-                            Selects<(store (bswap w.Type:$t), at_any_index:$p)>;
+      Selects<(store (bswap w.Type:$t), at_any_index:$p)>;
 }
 
 def GOT_ADDRESS : Pseudo<(outs GPR:$t), (ins simm16:$high, aligned16:$low),

@@ -9,6 +9,8 @@ foreach n = 0...31 in {
 def LR : Register<"lr", 8, 65>;
 // The first field of the condition register, and the carry. Pseudo-instructions use fields 1 and 5 too.
 def CR0 : FlagsRegister<"cr0">;
+// Fields 2 to 4, which a call preserves.
+def CR2 : Register<"cr2", 2, 70>;
 
 // The upper half of an `i32` is undefined.
 defvar integers = (add (sequence "R%u", 3, 12), (sequence "R%u", 31, 14));
@@ -24,3 +26,7 @@ def FPR : RegisterClass<[f64, f32], (add (sequence "F%u", 0, 13), (sequence "F%u
 defvar vectorTypes = [v16i8, v8i16, v4i32, v2i64, v4f32, v2f64, f128];
 def VR  : RegisterClass<vectorTypes, (sequence "V%u", 0, 19)>;
 def VSR : RegisterClass<vectorTypes, (sequence "V%u", 0, 19)> { let NameIndex = 1; }
+
+// Only inline assembly changes these.
+def SavedFields : RegisterClass<[i64], (add CR2)>;
+def SavedVectors : RegisterClass<vectorTypes, (sequence "V%u", 20, 31)>;

@@ -26,7 +26,7 @@ def VSPLTISW : Word<(outs VR:$t), (ins SImm<5>:$a), "vspltisw\t$t, $a"> {
 }
 def : Pat<(VR wide_imm:$_), (VSPLTISW 0)>, If<[{ dag.splat_value(root) == Some(0) }]>;
 def : Pat<(store (v4i32 wide_imm:$_zero), at_any_index:$p), (STXVD2X (VSPLTISW 0), $p)>,
-      If<[{ dag.splat_value(_zero) == Some(0) }]>;
+    If<[{ dag.splat_value(_zero) == Some(0) }]>;
 def VAND : VectorBinary<"vand", 1028>;
 def VOR  : VectorBinary<"vor", 1156>;
 def VXOR : VectorBinary<"vxor", 1220>;
@@ -38,7 +38,8 @@ defvar laneLetters = ["b", "h", "w", "d"];
 multiclass ByLane<string mnemonic, string ending, SDNode operation, int first, int last = !add(first, 192)> {
   foreach size = 0...3 in
     def !toupper(laneLetters[size])
-      : VectorBinary<!strconcat(mnemonic, laneLetters[size], ending), !if(!eq(size, 3), last, !add(first, !mul(size, 64)))>,
+      : VectorBinary<!strconcat(mnemonic, laneLetters[size], ending),
+                     !if(!eq(size, 3), last, !add(first, !mul(size, 64)))>,
         Selects<(set VR:$t, (operation integerVectors[size]:$a, $b))>;
 }
 defm VADDU : ByLane<"vaddu", "m", add, 0>;
@@ -75,11 +76,12 @@ defm XVSUB : OnFloats<"xvsub", 72, fsub>;
 defm XVMUL : OnFloats<"xvmul", 80, fmul>;
 defm XVDIV : OnFloats<"xvdiv", 88, fdiv>;
 
-def SPILL_VECTOR : Pseudo<(outs), (ins VR:$t, Offset<simm32>:$p), [(LI32 R0, $p_offset), (STVX $t, (ops $p_base, R0))]> {
+def SPILL_VECTOR : Pseudo<(outs), (ins VR:$t, Offset<simm32>:$p),
+                          [(LI32 R0, $p_offset), (STVX $t, (ops $p_base, R0))]> {
   let mayStore = true;
 }
 def RELOAD_VECTOR : Pseudo<(outs VR:$t), (ins Offset<simm32>:$p), [(LI32 R0, $p_offset), (LVX $t, (ops $p_base, R0))]> {
   let mayLoad = true;
 }
-foreach RC = [VR, VSR] in
+foreach RC = [VR, VSR, SavedVectors] in
   def : Moves<RC, (VOR $dst, $src, $src), (SPILL_VECTOR $reg, inSlot), (RELOAD_VECTOR $reg, inSlot)>;

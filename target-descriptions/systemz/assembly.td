@@ -10,7 +10,7 @@ def : RegisterConstraint<"a", [ADDR]>;
 def : RegisterConstraint<"f", [FPR, FP128]>;
 def : ConstraintAlias<"X", ["f"]>;
 foreach letter = ["m", "Q", "R", "S", "T"] in
-  def : MemoryConstraint<letter, ADDR, "0({})">;
+  def : MemoryConstraint<letter, ADDR, "0(%{})">;
 def : NumberConstraint<"I", 0, 255>;
 def : NumberConstraint<"J", 0, 4095>;
 def : NumberConstraint<"K", -32768, 32767>;

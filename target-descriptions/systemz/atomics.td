@@ -27,20 +27,20 @@ let hasSideEffects = true, mayLoad = true, mayStore = true, Defs = [CC] in {
   // A smaller one works on the word around it, which is rotated until its own bits are the lowest.
   let Defs = [R0, CC],
       Constraints = "@earlyclobber $t, @earlyclobber $word, @earlyclobber $there, @earlyclobber $back" in
-  foreach width_ = [8, 16] in
-    def CAS # width_
-      : Pseudo<(outs ADDR:$t, ADDR:$word, ADDR:$there, ADDR:$back), (ins ADDR:$p, ADDR:$expected, ADDR:$new),
-               [(RISBG_ALONE R1, $p, 0, 189, 0), (SLLK $there, $p, 3), (LCR $back, $there), (L R0, (ops R1, 0, R0)),
-                (LABEL label:$retry), (RLL_BY $t, R0, (ops $there, width_)), (XRK $word, $t, $expected),
-                (TMLL $word, !sub(!shl(1, width_), 1)), (JNE label:$done), (LR $word, $t),
-                (RISBG $word, $word, $new, !sub(64, width_), 63, 0),
-                (RLL_BY $word, $word, (ops $back, !sub(0, width_))), (CS R0, R0, $word, (ops R1, 0)),
-                (JNE label:$retry), (LABEL label:$done)]>;
+    foreach width_ = [8, 16] in
+      def CAS # width_
+        : Pseudo<(outs ADDR:$t, ADDR:$word, ADDR:$there, ADDR:$back), (ins ADDR:$p, ADDR:$expected, ADDR:$new),
+                 [(RISBG_ALONE R1, $p, 0, 189, 0), (SLLK $there, $p, 3), (LCR $back, $there), (L R0, (ops R1, 0, R0)),
+                  (LABEL label:$retry), (RLL_BY $t, R0, (ops $there, width_)), (XRK $word, $t, $expected),
+                  (TMLL $word, !sub(!shl(1, width_), 1)), (JNE label:$done), (LR $word, $t),
+                  (RISBG $word, $word, $new, !sub(64, width_), 63, 0),
+                  (RLL_BY $word, $word, (ops $back, !sub(0, width_))), (CS R0, R0, $word, (ops R1, 0)),
+                  (JNE label:$retry), (LABEL label:$done)]>;
 
   let Defs = [R0, R4, R5, CC] in
-  def CAS128 : Pseudo<(outs), (ins R2:$p, R3:$values),
-                      [(LMG R0, R1, (ops $values, 0)), (LMG R4, R5, (ops $values, 16)), (CDSG R0, R0, R4, (ops $p, 0)),
-                       (STMG R0, R1, (ops $values, 0))]>, Selects<(atomic_cmp_swap_pair $p, $values)>;
+    def CAS128 : Pseudo<(outs), (ins R2:$p, R3:$values),
+                       [(LMG R0, R1, (ops $values, 0)), (LMG R4, R5, (ops $values, 16)), (CDSG R0, R0, R4, (ops $p, 0)),
+                        (STMG R0, R1, (ops $values, 0))]>, Selects<(atomic_cmp_swap_pair $p, $values)>;
 }
 def : Pat<(atomic_cmp_swap_i8 $p, i32:$expected, $new), (CAS8 $p, $expected, $new)>;
 def : Pat<(atomic_cmp_swap_i16 $p, i32:$expected, $new), (CAS16 $p, $expected, $new)>;

@@ -11,9 +11,9 @@ def SavedFloats : SavedRegisters<floatArguments, f64, FPR.RegTypes> { let Start 
 
 class Convention<list<string> names, list<Register> saved>
   : CallingConv<names,
-      [CCIfByVal<CCPassByReference>, CCIfNest<CCAssignToReg<[R0]>>] # common
-        # [CCIfType<[i64], CCAssignToReg<integerArguments>>, OnStack],
-      common # [CCIfType<[i64], CCAssignToReg<[R2, R3, R4, R5]>>]> {
+                [CCIfByVal<CCPassByReference>, CCIfNest<CCAssignToReg<[R0]>>] # common
+                # [CCIfType<[i64], CCAssignToReg<integerArguments>>, OnStack],
+                common # [CCIfType<[i64], CCAssignToReg<[R2, R3, R4, R5]>>]> {
   let CalleeSaved = saved # [R8, R9, R10, R11, R12, R13] # savedFloats;
   let ExtendsResults = true;
   let VarArgs = VaList<32, [SavedIntegers, SavedFloats],
@@ -35,7 +35,7 @@ def : Frame {
   let ReservedBytes = 160;
   let FrameAddressBias = 160;
   let Homes = !foreach(n, !range(6, 16), Home<!cast<Register>("R" # n), !mul(n, 8)>)
-              # !foreach(n, !range(8), Home<savedFloats[n], floatHomes[n]>);
+      # !foreach(n, !range(8), Home<savedFloats[n], floatHomes[n]>);
   let StoreRange = [(STMG $first, $last, (ops $slot, 0))];
   let LoadRange = [(LMG $first, $last, (ops $slot, 0))];
   let AddImmediate = [(AGHI $reg, $reg, $imm)];

@@ -17,14 +17,14 @@ let Defs = [CC] in {
   foreach w = widths in {
     defvar g = !cast<int>(w.IsLong);
     def C # w.Letter # HI : RI<!add(0xA7E, g), (outs), (ins GPR:$t, simm16:$imm), "c" # w.Infix # "hi\t$t, $imm">,
-                            Selects<(any_sign w.Type:$t, simm16:$imm)>;
+        Selects<(any_sign w.Type:$t, simm16:$imm)>;
     def C # w.Letter # FI : RIL<!sub(0xC2D, g), (outs), (ins GPR:$t, simm32:$imm), "c" # w.Infix # "fi\t$t, $imm">,
-                            Selects<(any_sign w.Type:$t, simm32:$imm)>;
+        Selects<(any_sign w.Type:$t, simm32:$imm)>;
     def CL # w.Letter # FI : RIL<!sub(0xC2F, g), (outs), (ins GPR:$t, uimm32:$imm), "cl" # w.Infix # "fi\t$t, $imm">,
-                             Selects<(Unsigned w.Type:$t, uimm32:$imm)>;
+        Selects<(Unsigned w.Type:$t, uimm32:$imm)>;
   }
   def TMLL : RI<0xA71, (outs), (ins GPR:$t, uimm16:$imm), "tmll\t$t, $imm">,
-             Selects<(Equality (and $t, uimm16:$imm), 0)>;
+      Selects<(Equality (and $t, uimm16:$imm), 0)>;
   foreach f = precisions in
     def C # f.Letter # BR
       : RRE<!add(0xB309, f.Step), (outs), (ins f.Class:$t, f.Class:$b), "c" # f.Infix # "br\t$t, $b">;
@@ -122,7 +122,7 @@ multiclass Compares<SDNode test, string name, SDNode flags> : Condition<(test $a
     def : Pat<(brcond (test w.Type:$a, !if(!empty(sign), simm8, uimm8):$c), bb:$to),
               (!cast<Instruction>(stem # "IJ" # fused) $a, $c, $to)>;
     def : Branches<(test w.Type:$a, (load at_index:$p)), name, (!cast<Instruction>(stem) $a, $p)>,
-          If<[{ !dag.is_constant(a) }]>;
+        If<[{ !dag.is_constant(a) }]>;
   }
   def : Branches<(test GPR:$a, imm:$c), name, (flags $a, $c)>;
   if !ne(flags, Signed) then

@@ -7,10 +7,10 @@ def pair_offset : SImm<20> { let Spare = 8; }
 def pair_address : Indexed<pair_offset>;
 def LX : Pseudo<(outs FP128:$t), (ins pair_address:$p),
                 [(LD (hi $t), $p), (LD (lo $t), (ops $p_base, (Plus<8> $p_offset), $p_index))]>, Loads,
-         Selects<(set FP128:$t, (load at_index:$p))>;
+    Selects<(set FP128:$t, (load at_index:$p))>;
 def STX : Pseudo<(outs), (ins FP128:$t, pair_address:$p),
                  [(STD (hi $t), $p), (STD (lo $t), (ops $p_base, (Plus<8> $p_offset), $p_index))]>, Stores,
-          Selects<(store FP128:$t, at_index:$p)>;
+    Selects<(store FP128:$t, at_index:$p)>;
 def : FarIndexed<LX, (ops $t)>;
 def : FarIndexed<STX, (ops $t)>;
 def : Moves<FPR, (LDR $dst, $src), (STD $reg, inSlot), (LD $reg, inSlot)>;
@@ -63,7 +63,8 @@ foreach f = precisions in {
     def MS # f.Letter # BR : Fused<f, "ms", !add(0xB30F, f.Step), (fma $m, $b, (fneg $a))>;
   }
 
-  def FI # f.Letter # BRA : Rounds<"fi" # f.Infix # "bra", !cond(!eq(f, Single): 0xB357, !eq(f, Double): 0xB35F, true: 0xB347), RC, RC>;
+  def FI # f.Letter # BRA : Rounds<"fi" # f.Infix # "bra", !cond(!eq(f, Single): 0xB357, !eq(f, Double): 0xB35F,
+                                                                 true: 0xB347), RC, RC>;
   defvar rounding = !cast<Instruction>("FI" # f.Letter # "BRA");
   def : Pat<(frint f.Type:$a), (rounding 0, $a, 0)>;
   defvar roundings = [fnearbyint, fround, froundeven, ftrunc, fceil, ffloor];
@@ -79,7 +80,8 @@ foreach f = precisions in {
     def C # f.Letter # integer # BR
       : Converts<"c" # f.Infix # infix # "br", !add(first, 4), RC, GPR, [(f.Type (sint_to_fp w.Type:$b))]>;
     def C # integer # f.Letter # BR
-      : RRF<!add(first, 8), (outs GPR:$t), (ins uimm4:$m, RC:$b), "c" # infix # f.Infix # "br\t$t, $m, $b">, WritesFlags {
+      : RRF<!add(first, 8), (outs GPR:$t), (ins uimm4:$m, RC:$b), "c" # infix # f.Infix # "br\t$t, $m, $b">,
+        WritesFlags {
       let n = 0;
     }
     def CL # integer # f.Letter # BR : Rounds<"cl" # infix # f.Infix # "br", !add(first, 12), GPR, RC>, WritesFlags;
@@ -95,7 +97,7 @@ def LPDFR : Converts<"lpdfr", 0xB370, FPR, FPR, [(fabs $b)]>;
 def LCXBR : Converts<"lcxbr", 0xB343, FP128, FP128, [(fneg $b)]>, WritesFlags;
 def LPXBR : Converts<"lpxbr", 0xB340, FP128, FP128, [(fabs $b)]>, WritesFlags;
 def CPSDR : RRF<0xB372, (outs FPR:$t), (ins FPR:$m, FPR:$b), "cpsdr\t$t, $m, $b">,
-            Selects<(set FPR:$t, (fcopysign $b, $m))> { let n = 0; }
+    Selects<(set FPR:$t, (fcopysign $b, $m))> { let n = 0; }
 def LZDR : RRE<0xB375, (outs FPR:$t), (ins), "lzdr\t$t"> { let b = 0; }
 def : Pat<(FPR fpimm:$c), (LZDR)>, If<[{ c == 0 }]>;
 

@@ -1,7 +1,8 @@
 // Integer arithmetic, logic and constants. A `g` in a mnemonic means 64 bits.
 
 // Constants.
-class Makes<string mnemonic, int opcode, Immediate kind> : RI<opcode, (outs GPR:$t), (ins kind:$imm), mnemonic # "\t$t, $imm">;
+class Makes<string mnemonic, int opcode, Immediate kind> : RI<opcode, (outs GPR:$t), (ins kind:$imm), mnemonic
+                                                              # "\t$t, $imm">;
 class MakesLong<string mnemonic, int opcode> : RIL<opcode, (outs GPR:$t), (ins uimm32:$imm), mnemonic # "\t$t, $imm">;
 def LGHI : Makes<"lghi", 0xA79, simm16>, Selects<(set GPR:$t, simm16:$imm)>;
 defvar quarters = ["LL", "LH", "HL", "HH"];
@@ -51,7 +52,8 @@ let Defs = [CC] in {
 }
 
 // On 32 bits, the form that overwrites an input is the shorter.
-class Binary<string mnemonic, int opcode> : RRE<opcode, (outs GPR:$t), (ins GPR:$a, GPR:$b), mnemonic # "\t$t, $b">, Tied;
+class Binary<string mnemonic, int opcode> : RRE<opcode, (outs GPR:$t), (ins GPR:$a, GPR:$b), mnemonic # "\t$t, $b">,
+    Tied;
 class Distinct<string mnemonic, int opcode>
   : RRF<opcode, (outs GPR:$t), (ins GPR:$b, GPR:$m), mnemonic # "\t$t, $b, $m">, WritesFlags { let n = 0; }
 class Updating<list<Register> writes> : Usage<(outs GPR:$t), (ins GPR:$a), (ops $t, $a)> {
@@ -64,7 +66,7 @@ multiclass WithMemory<string mnemonic, int long, int short, SDNode operation, SD
 }
 multiclass Operation<string stem, SDNode operation, int short, int distinct, int long> {
   def R : RR<short, (outs GPR:$t), (ins GPR:$a, GPR:$b), stem # "r\t$t, $b">, Tied, WritesFlags,
-          Selects<(set GPR:$t, (operation i32:$a, $b))> {
+      Selects<(set GPR:$t, (operation i32:$a, $b))> {
     let isCommutable = !ne(operation, sub);
   }
   def RK : Distinct<stem # "rk", distinct>;
@@ -89,11 +91,11 @@ class WithLongNumber<string mnemonic, int opcode, Immediate kind>
 foreach w = widths in {
   defvar g = !cast<int>(w.IsLong);
   def A # w.Letter # HI : WithNumber<"a" # w.Infix # "hi", !add(0xA7A, g), simm16>, WritesFlags,
-                          Selects<(set GPR:$t, (add w.Type:$a, simm16:$imm))>;
+      Selects<(set GPR:$t, (add w.Type:$a, simm16:$imm))>;
   def A # w.Letter # FI : WithLongNumber<"a" # w.Infix # "fi", !sub(0xC29, g), simm32>, WritesFlags,
-                          Selects<(set GPR:$t, (add w.Type:$a, simm32:$imm))>;
+      Selects<(set GPR:$t, (add w.Type:$a, simm32:$imm))>;
   def A # w.Letter # HIK : Format<(outs GPR:$t), (ins GPR:$b, simm16:$imm), "a" # w.Infix # "hik\t$t, $b, $imm">,
-                           WritesFlags {
+      WritesFlags {
     bits<16> imm;
     bits<48> Inst = { 0b11101100, t, b, imm, 0b000000001101100, w.IsLong };
   }
@@ -103,11 +105,11 @@ foreach w = widths in {
 
   let Latency = 6 in {
     def MS # w.Letter # R : Binary<"ms" # w.Infix # "r", !if(w.IsLong, 0xB90C, 0xB252)>,
-                            Selects<(set GPR:$t, (mul w.Type:$a, $b))> { let isCommutable = true; }
+        Selects<(set GPR:$t, (mul w.Type:$a, $b))> { let isCommutable = true; }
     def M # w.Letter # HI : WithNumber<"m" # w.Infix # "hi", !add(0xA7C, g), simm16>,
-                            Selects<(set GPR:$t, (mul w.Type:$a, simm16:$imm))>;
+        Selects<(set GPR:$t, (mul w.Type:$a, simm16:$imm))>;
     def MS # w.Letter # FI : WithLongNumber<"ms" # w.Infix # "fi", !sub(0xC21, g), simm32>,
-                             Selects<(set GPR:$t, (mul w.Type:$a, simm32:$imm))>;
+        Selects<(set GPR:$t, (mul w.Type:$a, simm32:$imm))>;
   }
 }
 def : Widen<(AGHI $t, $a, $imm), [(AGFI $t, $a, $imm)]>;

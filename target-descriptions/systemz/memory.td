@@ -129,7 +129,8 @@ class SIY<string mnemonic, int opcode, Immediate kind>
   bits<8> imm;
   let Second = imm;
 }
-class SIL<string mnemonic, bits<16> opcode> : Inst<(outs), (ins Based<uimm12>:$p, simm16:$imm), mnemonic # "\t$p, $imm"> {
+class SIL<string mnemonic, bits<16> opcode> : Inst<(outs), (ins Based<uimm12>:$p, simm16:$imm), mnemonic
+                                                   # "\t$p, $imm"> {
   bits<4> p_base;
   bits<12> p_offset;
   bits<16> imm;
@@ -142,7 +143,8 @@ class Effects<bit loads, bit stores> {
 }
 multiclass OnByte<string mnemonic, int short, bit loads, bit stores> {
   def "" : SIY<mnemonic # "y", !add(short, 0xEAC0), uimm8>, Effects<loads, stores>;
-  def _SHORT : Short<short, (outs), (ins Based<uimm12>:$p, uimm8:$imm), mnemonic # "\t$p, $imm">, Effects<loads, stores> {
+  def _SHORT : Short<short, (outs), (ins Based<uimm12>:$p, uimm8:$imm), mnemonic # "\t$p, $imm">,
+      Effects<loads, stores> {
     bits<8> imm;
     let Second = imm;
   }
@@ -168,6 +170,6 @@ defm MVHI  : StoresNumber<"mvhi", 0xE54C, store_word>;
 defm MVGHI : StoresNumber<"mvghi", 0xE548, StoreOf<i64>>;
 foreach w = widths in {
   def A # w.Letter # SI : SIY<"a" # w.Infix # "si", !if(w.IsLong, 0xEB7A, 0xEB6A), simm8>, Effects<true, true>,
-                          Selects<(store (add (w.Type (load AtOffset<20>:$p)), simm8:$imm), $p)>;
+      Selects<(store (add (w.Type (load AtOffset<20>:$p)), simm8:$imm), $p)>;
   def : FarBased<!cast<Instruction>("A" # w.Letter # "SI"), (ops), (ops $imm)>;
 }

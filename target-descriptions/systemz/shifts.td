@@ -22,7 +22,7 @@ multiclass LongShift<string mnemonic, int opcode, SDNode operation, ValueType ty
 multiclass WordShift<string mnemonic, int short, int opcode, SDNode operation> {
   defm K : Shift<mnemonic # "k", opcode, i32, operation>;
   def "" : Short<short, (outs GPR:$t), (ins GPR:$a, uimm6:$n), mnemonic # "\t$t, $n">, Tied,
-           Selects<(set GPR:$t, (operation i32:$a, uimm6:$n))> {
+      Selects<(set GPR:$t, (operation i32:$a, uimm6:$n))> {
     bits<6> n;
     let Second = { t, 0b0000 };
     let p_base = 0;
@@ -76,7 +76,7 @@ defvar widened = [Shape<(shl (i64 (zext i32:$a)), uimm6:$n), ".masked(0xFFFF_FFF
 foreach shape = masked # widened in {
   defvar f = shape.Field;
   def : Pat<shape.Source, (RISBG_ALONE $a, f # ".first(64)", f # ".last(64) + 128", f # ".amount(64)")>,
-        If<f # ".is_run()"> {
+      If<f # ".is_run()"> {
     let AddedComplexity = 1;
   }
 }
@@ -86,5 +86,5 @@ foreach shape = shifted # masked in {
     def : Pat<(operation $kept, shape.Source),
               (!cast<Instruction>(!if(!eq(operation, or), "ROSBG", "RXSBG")) $kept, $a, f # ".first(64)",
                f # ".last(64)", f # ".amount(64)")>,
-          If<f # ".is_run() && !dag.is_constant(kept)">;
+        If<f # ".is_run() && !dag.is_constant(kept)">;
 }

@@ -10,7 +10,7 @@ let NeedsSymbol = true in {
 // Two access registers hold the thread pointer.
 def EAR : RRE<0xB24F, (outs GPR:$t), (ins uimm4:$b), "ear\t$t, %a$b">;
 def THREAD_POINTER : Pseudo<(outs GPR:$t), (ins), [(EAR $t, 0), (SLLG $t, $t, 32), (EAR $t, 1)]>,
-                     Selects<(set GPR:$t, (i64 thread_pointer:$_))>;
+    Selects<(set GPR:$t, (i64 thread_pointer:$_))>;
 def : Pat<(i64 guard_address:$_), (LA (ops (THREAD_POINTER), 40, R0))>;
 
 def THREAD_OFFSET : Pseudo<(outs ADDR:$t), (ins relative:$to), [(LARL $t, $to), (LG $t, (ops $t, 0, R0))]>;

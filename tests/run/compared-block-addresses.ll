@@ -14,13 +14,13 @@ b2:
 b3:
   ret void
 b4:
-  store i16 -25728, ptr @memory, align 16
+  store i16 -25701, ptr @memory, align 16
   ret void
 }
 @case0.table1 = global [2 x ptr] [ptr blockaddress(@case0, %b4), ptr blockaddress(@case0, %b3)]
 
 @memory = dso_local global [10 x i8] c"\9E\F1\00\01\41\FF\00\FF\8B\08", align 16
-@expected = private constant [10 x i8] c"\80\9B\00\01\41\FF\00\FF\8B\08"
+@expected = private constant [10 x i8] c"\9B\9B\00\01\41\FF\00\FF\8B\08"
 
 define i32 @main() {
 entry:

@@ -181,7 +181,7 @@ pub(super) fn by_name(name: &[u8], argument_count: usize) -> Option<Intrinsic> {
 
 /// The name without the types that the intrinsic is used at.
 fn base_name(name: &[u8]) -> &[u8] {
-    let is_type = |word: &&[u8]| matches!(*word, [b'i' | b'v' | b'f' | b'p', b'0'..=b'9', ..] | b"bf16");
+    let is_type = |word: &&[u8]| matches!(*word, [b'i' | b'v' | b'f' | b'p', b'0'..=b'9', ..] | b"bf16" | b"ppcf128");
     let types: usize = name.rsplit(|&byte| byte == b'.').take_while(is_type).map(|word| word.len() + 1).sum();
     &name[..name.len().saturating_sub(types)]
 }

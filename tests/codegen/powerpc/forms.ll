@@ -43,3 +43,14 @@ define i64 @chooses(double %a, double %b, i64 %x) nounwind {
   %r = select i1 %at_most, i64 0, i64 %x
   ret i64 %r
 }
+
+; CHECK-LABEL: clobbers:
+; CHECK: mfcr 0
+; CHECK-NEXT: stw 0, 8(1)
+; CHECK: stvx 20, 1, 0
+; CHECK: lvx 20, 1, 0
+; CHECK: mtcrf 56, 0
+define void @clobbers() nounwind {
+  call void asm sideeffect "", "~{cr3},~{v20}"()
+  ret void
+}

@@ -13,15 +13,15 @@ define void @offsets(ptr %p) nounwind {
 
 ; CHECK-LABEL: in_storage:
 ; CHECK-NEXT: agsi 0(%r2), -3
-; CHECK-NEXT: oi 2(%r3), 1
+; CHECK-NEXT: oi 0(%r3), 4
 ; CHECK-NEXT: mvhi 0(%r4), 7
 define void @in_storage(ptr %p, ptr %q, ptr %r) nounwind {
   %count = load i64, ptr %p
   %fewer = add i64 %count, -3
   store i64 %fewer, ptr %p
-  %flags = load i32, ptr %q
-  %more = or i32 %flags, 256
-  store i32 %more, ptr %q
+  %flags = load i8, ptr %q
+  %more = or i8 %flags, 4
+  store i8 %more, ptr %q
   store i32 7, ptr %r
   ret void
 }

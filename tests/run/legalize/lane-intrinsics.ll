@@ -15,7 +15,7 @@ define <6 x i8> @thirds(<6 x i8> %a) {
   ret <6 x i8> %r
 }
 
-; EXPECT: <4 x i8> @compress(i4 -6) == <i8 2, i8 4, i8 7, i8 8>
+; EXPECT: <4 x i8> @compress(i4 6) == <i8 2, i8 3, i8 7, i8 8>
 ; EXPECT: <4 x i8> @compress(i4 -1) == <i8 1, i8 2, i8 3, i8 4>
 define <4 x i8> @compress(i4 %bits) {
   %mask = bitcast i4 %bits to <4 x i1>
