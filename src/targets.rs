@@ -29,7 +29,9 @@ pub fn find(all: &[&'static Description], triple: &str) -> Result<&'static Descr
         matches!(parsed.binary_format, BinaryFormat::Coff | BinaryFormat::Macho | BinaryFormat::Xcoff)
             || matches!(parsed.environment, Environment::Gnux32 | Environment::GnuIlp32)
     };
-    if triple.parse().or_else(|_| with_vendor.parse()).is_ok_and(is_foreign) {
+    if triple.parse().or_else(|_| with_vendor.parse()).is_ok_and(is_foreign)
+        || !triple.ends_with(description.target.object.triple_ending)
+    {
         return Err(Error::new(format!("the object format or ABI of the triple `{triple}` is not supported")));
     }
     Ok(description)

@@ -34,7 +34,9 @@ fn verify(workshop: &Workshop, file: &str, case: &str) {
     let outcome = workshop.llvm("llvm-dwarfdump", &format!("--verify {file}")).run_for_both();
     let report = outcome.unwrap_or_else(|failure| panic!("{case}: {}", failure.stdout())).concat();
     // The tool itself lacks these relocations.
-    let is_real = |line: &str| line.contains("warning") && !["R_390_PC32"].iter().any(|name| line.contains(name));
+    let is_real = |line: &str| {
+        line.contains("warning") && !["R_ARM_TLS_LDO32", "R_390_PC32"].iter().any(|name| line.contains(name))
+    };
     assert!(!report.lines().any(is_real), "{case}: {report}");
 }
 

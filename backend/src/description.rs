@@ -61,7 +61,7 @@ pub mod vocabulary {
     pub use super::{Covered, Description, Libcall, Rules, Unsupported};
     pub use crate::combine::{bytes, carries, conditions, demanded, division, loads, narrow, products, stores};
     pub use crate::dag::{Address, Dag, Flags, Key, Lanes, Op, OpInfo, Ty, TypeSet, Value, unsigned};
-    pub use crate::emit::{Encoder, Expression, Parser, Printer};
+    pub use crate::emit::{Encoder, Expression, Parser, Printer, byte_float};
     pub use crate::ir::Ordering;
     pub use crate::legalize::format::Format;
     pub use crate::legalize::{arithmetic, conversions, floats, vectors};

@@ -16,9 +16,15 @@ class CCAssignToReg<list<Register> registers> : CCAction {
   bit RoundsUp = false;
   // Whether each part takes its room on the stack all the same. A variadic call puts it in both places.
   bit Shadows = false;
+  // Whether a value may take a register that an earlier one passed over. An array takes the first gap that holds it.
+  bit BackFills = false;
+  // Whether only the first value on the stack may straddle. The start of a `byval` copy then goes in registers too.
+  bit StraddlesOnce = false;
 }
 // Starts again with an integer as wide as the value, or as this if it is more.
 class CCPassAsInteger<int leastBits = 0> : CCAction { int LeastBits = leastBits; }
+// For a vector of 64 or 128 bits: starts again with its bits as one integer, or as doubles.
+class CCRecastVector<bit asDoubles> : CCAction { bit AsDoubles = asDoubles; }
 // Starts again with the address of a copy.
 def CCPassByReference : CCAction;
 // At least this many bytes, at least this aligned. In an array, only the first element is so aligned.
@@ -99,6 +105,12 @@ class CallingConv<list<string> names, list<CCAction> arguments, list<CCAction> r
   bit ExtendsResults = false;
   // Whether a struct, array or vector is passed as the integer that has its bytes.
   bit PacksAggregates = false;
+  // Whether a struct of floats or vectors of one type is passed as an array of them is.
+  bit GroupsFloats = false;
+  // Whether variadic functions have the next convention of their name instead.
+  bit ExceptVariadic = false;
+  // Library routines whose names start with one of these have this convention.
+  list<string> Routines = [];
   // For an interrupt handler: what comes before the prologue, and what takes the place of the return.
   list<dag> Enter = [];
   list<dag> Leave = [];

@@ -234,6 +234,28 @@ class GlobalEntry<Register pointer, string symbol, list<Relocation> relocations,
   string Directive;
 }
 
+// At most one. An instruction whose `Inst` has `always` in this field can run under a `ConditionCode` instead.
+class Predication<int firstBit, int width, int always> {
+  int FirstBit = firstBit;
+  int Width = width;
+  int Always = always;
+  // These can't, although they have the field.
+  list<Instruction> Except = [];
+}
+// The suffix ends a mnemonic, before any dot. Only a second spelling lacks the branch that is taken if it holds.
+class ConditionCode<string suffix, int code_> {
+  string Suffix = suffix;
+  int Code = code_;
+  Instruction Branch = ?;
+}
+// Neighbouring accesses by `single`, which has a register, a base and an offset, become `joined`, which has the base
+// and a bit for each register's number. The registers must rise with the offsets, which go word by word from `start`.
+class Multiple<Instruction single, Instruction joined, int start> {
+  Instruction Single = single;
+  Instruction Joined = joined;
+  int Start = start;
+}
+
 class Frame {
   Register StackPointer;
   // If that can't be the base of an address: the register that holds its value from the prologue on.
@@ -267,6 +289,13 @@ class Frame {
   list<dag> Push = [];  // $reg
   list<dag> Pop = [];   // $reg
   RegisterClass PushClass = ?;  // That of pointers, unless it is set.
+  // These take a bit for each register's number, and put the lowest lowest. The last pops the return address too.
+  list<dag> PushSeveral = [];   // $mask
+  list<dag> PopSeveral = [];    // $mask
+  list<dag> PopAndReturn = [];  // $mask
+  // Whether the return address is in a register that pseudo-instructions and `Widen` rules overwrite. Any function
+  // that uses the stack then saves it.
+  bit ReturnAddressIsScratch = false;
   int SaveReach = 0;
   // These two are needed if the copy of a pointer won't do.
   list<dag> ReadStackPointer = [];   // $dst, $src
@@ -346,6 +375,17 @@ class FixedSection<string name, int type, list<int> bytes_> {
   list<int> Bytes = bytes_;
   list<Predicate> Predicates = [];
 }
+// At most one. Exceptions are unwound as the EHABI has it, and `.eh_frame` is only for debuggers.
+class UnwindIndex {
+  // How the names of the sections start: for the entries, and for what does not fit in those.
+  string IndexSection;
+  string TableSection;
+  // For a distance in 31 bits, and for a symbol that is only to be linked in.
+  Relocation Distance;
+  Relocation Mention;
+  // The routines for codes in the index, and for those in the table.
+  list<string> Personalities;
+}
 class DirectivesAroundFunction<string before, string after> {
   string Before = before;
   string After = after;
@@ -379,6 +419,12 @@ class Target<string name> {
   int UnwindSectionType = 1;
   // Who defines the build attributes.
   string AttributeVendor = "";
+  string AttributeSection = "." # AttributeVendor # ".attributes";
+  string AttributeDirective = ".attribute";
+  // If they are needed: the local symbols that mark where code starts, and where data does among it.
+  list<string> MappingSymbols = [];
+  // A triple that ends otherwise means another ABI, and is refused.
+  string TripleEnding = "";
   // Where no loader does it: the routines that copy data, clear it, and run `.ctors` and `.dtors`.
   list<string> StartupRoutines = [];
   Processor DefaultProcessor;

@@ -3,6 +3,7 @@
 mod parser;
 
 use super::*;
+pub use byte_float::{code as float_code, parse as parse_small_float, print as small_float};
 pub use parser::*;
 
 fn is_scaled(offset: i64, size: u32) -> bool {
@@ -68,22 +69,6 @@ pub fn logical(code: &mut Encoder<'_>, arguments: &[Argument]) {
     });
     let word = u32::from(bits / 64 * 4 + opcode) << 29 | 0b100100 << 23 | fields << 10 | source << 5 | result;
     word.to_le_bytes().into_iter().for_each(|byte| code.byte(byte));
-}
-
-/// The eight bits by which `fmov` makes a float, if it can.
-pub fn float_code(constant: i64, bits: u32) -> Option<i64> {
-    let value = if bits == 32 { f32::from_bits(constant as u32).into() } else { f64::from_bits(constant as u64) };
-    let code = (value.to_bits() >> 56 & 0x80 | value.to_bits() >> 48 & 0x7F) as i64;
-    (float_of(code) == value).then_some(code)
-}
-
-fn float_of(code: i64) -> f64 {
-    let magnitude = f64::from(16 + (code as i32 & 15)) * 2f64.powi((code as i32 >> 4 & 7 ^ 4) - 7);
-    if code & 0x80 == 0 { magnitude } else { -magnitude }
-}
-
-pub fn small_float(out: &mut Printer<'_>, index: usize) {
-    out.text(&format!("#{:.8}", float_of(out.number(index).unwrap_or(0))));
 }
 
 /// Prints a move of a bit field under the name that says most: of a shift, an extraction or an insertion.

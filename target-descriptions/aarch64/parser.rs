@@ -83,12 +83,6 @@ pub fn parse_insertion(parser: &mut Parser<'_>, first: usize) -> Option<()> {
     set_pair(parser, first, found)
 }
 
-pub fn parse_small_float(parser: &mut Parser<'_>, index: usize) -> Option<()> {
-    let value: f64 = String::from_utf8(parser.take_while(|_| true)).ok()?.parse().ok()?;
-    parser.set_number(index, float_code(value.to_bits() as i64, 64)?);
-    Some(())
-}
-
 pub fn print_list(out: &mut Printer<'_>, first: usize) {
     let start = out.register(first).map_or(0, |register| i64::from(register.encoding));
     let [more, shape] = [1, 2].map(|part| out.number(first + part).unwrap_or(0));

@@ -1,4 +1,4 @@
-; TARGETS: x86_64 aarch64 ppc64le s390x riscv64
+; TARGETS: x86_64 aarch64 arm ppc64le s390x riscv64
 ; LINK: -lstdc++
 ; EXPECT: i64 @sorts(i64 0) == 1
 ; EXPECT: i64 @sorts(i64 1) == 115

@@ -51,9 +51,10 @@ fn argument(value: Value, attrs: &ParamAttrs) -> Result<Argument> {
 }
 
 impl<'a> Lowering<'a> {
-    pub(super) fn convention(&self, convention: ir::CallingConv) -> Result<u8> {
+    pub(super) fn convention(&self, convention: ir::CallingConv, is_variadic: bool) -> Result<u8> {
         let name = convention.keyword().unwrap_or("");
-        let found = self.dag.find_convention(|known| known.names.contains(&name));
+        let found =
+            self.dag.find_convention(|known| known.names.contains(&name) && !(is_variadic && known.except_variadic));
         found.map_or_else(|| unsupported(format_args!("the calling convention `{convention}`")), Ok)
     }
 
@@ -97,10 +98,19 @@ impl<'a> Lowering<'a> {
         Ok(self.gather(ty, &values))
     }
 
+    fn is_group_of_floats(&self, ty: Type) -> bool {
+        let first = self.types.leaves(ty).next().map(|leaf| leaf.ty);
+        self.types.leaf_count(ty) <= 4
+            && first.is_some_and(|first| self.ty(first).is_ok_and(|it| it.is_float() || it.is_vector()))
+            && self.types.leaves(ty).all(|leaf| Some(leaf.ty) == first)
+    }
+
     /// Adds to `how` what follows from the place of a leaf in an argument of type `ty`.
     fn in_argument(&self, convention: u8, how: Argument, ty: Type, leaf: usize, is_variadic: bool) -> Argument {
         let marks = if is_variadic { how.marks.union(Marks::OF_VARIADIC) } else { how.marks };
-        let is_array = ty.is_aggregate() && matches!(self.types.aggregate(ty), Some(Aggregate::Array { .. }));
+        let is_array = ty.is_aggregate()
+            && (matches!(self.types.aggregate(ty), Some(Aggregate::Array { .. }))
+                || self.dag.convention(convention).groups_floats && self.is_group_of_floats(ty));
         let is_packed = self.packed_type(convention, ty).is_some();
         if !is_array || is_packed {
             return Argument { marks, is_packed, ..how };
@@ -144,8 +154,10 @@ impl<'a> Lowering<'a> {
         let (function, pointer) = (self.function, self.dag.pointer_type());
         let is_asked_for =
             |known: &CallingConv| !known.attribute.is_empty() && function.attrs.get(known.attribute).is_some();
-        let convention =
-            self.dag.find_convention(is_asked_for).map_or_else(|| self.convention(function.convention), Ok)?;
+        let convention = self
+            .dag
+            .find_convention(is_asked_for)
+            .map_or_else(|| self.convention(function.convention, function.variadic), Ok)?;
         self.describe_frame(convention)?;
         let entry = self.dag.push(Node::new(op::ENTRY, Ty::VOID, &[]));
         let mut assigner = Assigner::new(self.dag.convention(convention).arguments);
@@ -174,6 +186,11 @@ impl<'a> Lowering<'a> {
     /// `how.value` is the entry node.
     fn receive(&mut self, assigner: &mut Assigner, ty: Ty, how: Argument) -> Result<Value> {
         let passing = assigner.argument(self.dag, ty, &how)?;
+        if let (Some(_), false, [Location::Register(_), ..]) =
+            (how.by_value, passing.is_by_reference, &passing.locations[..])
+        {
+            return Ok(self.receive_split_copy(assigner, &passing.locations, how.value));
+        }
         let (part, mut parts) = (self.dag.part_type(passing.ty)?.0, Parts::new());
         let slots = self.dag.slot_bytes(self.dag.convention(self.dag.function.frame.convention));
         for location in passing.locations {
@@ -200,6 +217,21 @@ impl<'a> Lowering<'a> {
             }
             false => self.dag.accept(&parts, passing.ty, ty, how.extension),
         })
+    }
+
+    /// Stores the registers with the start of a copy where they adjoin its rest, and gives its address.
+    fn receive_split_copy(&mut self, assigner: &Assigner, locations: &[Location], entry: Value) -> Value {
+        let (word, access) = (self.dag.pointer_type(), self.pointer_access());
+        let registers =
+            || locations.iter().filter_map(|&it| if let Location::Register(it) = it { Some(it) } else { None });
+        let room = assigner.splitting_registers().iter().skip_while(|&&it| Some(it) != registers().next()).count();
+        let copy =
+            self.dag.stack_object(StackKind::SavedArguments, room as u64 * u64::from(word.bytes()), access.align);
+        for (register, offset) in registers().zip((0..).step_by(word.bytes() as usize)) {
+            let value = self.dag.result(entry, register, word);
+            self.dag.store(value, copy, offset, access);
+        }
+        copy
     }
 
     /// The pointer that the function must hand back to its caller.
@@ -269,7 +301,7 @@ impl<'a> Lowering<'a> {
             pad => pad.map(|_| "invoke"),
         };
         let special = special.and_then(|name| self.dag.find_convention(|known| known.names.contains(&name)));
-        let convention = self.convention(call.convention).map(|usual| special.unwrap_or(usual))?;
+        let convention = self.convention(call.convention, call.variadic).map(|usual| special.unwrap_or(usual))?;
         let mut results = self.passed_types(convention, ty)?;
         let (callee, mut arguments) = self.callee_and_arguments(call, convention)?;
         let mut memory = None;
@@ -332,7 +364,7 @@ impl<'a> Lowering<'a> {
         {
             return Ok(false);
         }
-        let (own, convention) = (self.dag.function.frame.convention, self.convention(call.convention)?);
+        let (own, convention) = (self.dag.function.frame.convention, self.convention(call.convention, call.variadic)?);
         let keeps_promises = own == convention
             && self.dag.convention(own).is_plain()
             && [op::ANYEXT, extension(&call.result_attrs)].contains(&extension(&function.result_attrs))
@@ -361,8 +393,10 @@ impl<'a> Lowering<'a> {
             ..CallSite::new(callee, convention, &arguments, &[])
         };
         // Copying a structure twice costs more than a call.
-        let may_overwrite =
-            is_forced || arguments.iter().all(|argument| argument.by_value.is_none()) && !function.variadic;
+        let may_overwrite = is_forced
+            || arguments.iter().all(|argument| argument.by_value.is_none())
+                && !function.variadic
+                && !self.dag.function.frame.objects.iter().take(8).any(|it| it.kind == StackKind::SavedArguments);
         if self.dag.needs_frame(&site, if may_overwrite { self.argument_bytes } else { 0 })? {
             return Ok(false);
         }

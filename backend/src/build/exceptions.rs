@@ -132,6 +132,11 @@ impl Lowering<'_> {
     pub(super) fn resume(&mut self, value: ir::Value) -> Result<()> {
         let Some(&exception) = self.leaves(value)?.first() else { return unsupported("a `resume` of nothing") };
         self.block_info().is_cold = true;
+        // Under the EHABI, C++ keeps its own list of the exceptions whose cleanups run.
+        let is_cxx = |id: ir::GlobalId| *self.module[id].name == *b"__gxx_personality_v0";
+        if self.dag.description.target.object.unwind_index.is_some() && self.function.personality.is_some_and(is_cxx) {
+            return self.dag.call_library("__cxa_end_cleanup", &[], Ty::VOID).map(drop);
+        }
         self.dag.call_library("_Unwind_Resume", &[exception], Ty::VOID).map(drop)
     }
 }

@@ -192,7 +192,7 @@ impl Lowering<'_> {
         let mut inner = self.inner_call(call, 4, count)?;
         let is_any = call.convention.keyword() == Some("anyregcc");
         inner.convention = if is_any { ir::CallingConv::C } else { call.convention };
-        let convention = self.dag.convention(self.convention(inner.convention)?);
+        let convention = self.dag.convention(self.convention(inner.convention, false)?);
         let arguments = body[inner.args].iter().map(|arg| body.type_of(arg.value)).collect();
         for (table, types) in [(convention.results, vec![inst.ty]), (convention.arguments, arguments)] {
             let mut assigner = Assigner::new(table);

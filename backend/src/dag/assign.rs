@@ -30,6 +30,8 @@ pub struct Assigner {
     pub stack_bytes: u64,
     /// How many of those bytes only fill up the last part of a packed value. The next argument may lie in them.
     padding: u64,
+    /// Where in its list the last value that filled a gap ended.
+    filled: usize,
     /// Where the last value that got no register ends.
     pub(super) memory_end: u64,
     /// The registers whose values have room on the stack too, and where.
@@ -50,6 +52,7 @@ impl Assigner {
             used: SmallVec::new(),
             stack_bytes: 0,
             padding: 0,
+            filled: 0,
             memory_end: 0,
             shadows: Vec::new(),
             arrived: None,
@@ -60,6 +63,15 @@ impl Assigner {
         let registers =
             |entry: &Assignment| if let Place::Registers(list) = entry.place { list.registers } else { &[] };
         Self { used: table.iter().flat_map(registers).copied().collect(), ..Self::new(table) }
+    }
+
+    /// The registers in which a copy may start.
+    pub fn splitting_registers(&self) -> &'static [PhysReg] {
+        let of = |entry: &Assignment| match entry.place {
+            Place::Registers(list) if list.straddles_once => Some(list.registers),
+            _ => None,
+        };
+        self.table.iter().find_map(of).unwrap_or_default()
     }
 
     pub fn end_of_arguments(&self) -> u64 {
@@ -78,6 +90,10 @@ impl Assigner {
 
     /// `None` if there is no room. The value of `how` is not looked at.
     pub fn assign(&mut self, dag: &Dag, ty: Ty, how: &Argument) -> Result<Option<Passing>> {
+        self.assign_as(dag, ty, how, true)
+    }
+
+    fn assign_as(&mut self, dag: &Dag, ty: Ty, how: &Argument, is_own_type: bool) -> Result<Option<Passing>> {
         let (part, count) = dag.part_type(ty)?;
         let is_split = !ty.is_vector() && count > 1;
         let (mut locations, used_before) = (SmallVec::new(), self.used.len());
@@ -103,7 +119,19 @@ impl Assigner {
                         break;
                     }
                     _ if is_shadow => {}
+                    Place::Registers(list)
+                        if list.straddles_once
+                            && let Some((size, align)) = how.by_value =>
+                    {
+                        return Ok(Some(self.split_copy(dag, &list, size, align)));
+                    }
                     Place::Registers(_) if how.by_value.is_some() || is_split && !is_first => {}
+                    Place::Registers(list) if list.back_fills => {
+                        let follows = !is_first || how.marks.0 & Marks::IN_ARRAY.0 != 0 && how.array_length == 0;
+                        let step = if list.aligns_pairs && count == 2 { 2 } else { 1 };
+                        let group = (!follows).then_some((step, how.array_length.max(1) as usize));
+                        locations.extend(self.fill(dag, &list, group));
+                    }
                     Place::Registers(list) => {
                         let elements = if list.closes && is_first { how.array_length.max(1) as usize } else { 1 };
                         self.take(dag, &list, if is_split { count } else { 1 }, elements, &mut locations);
@@ -125,7 +153,18 @@ impl Assigner {
                     Place::AsInteger(bits) if ty.is_integer() && ty.bits() >= bits.into() => {}
                     Place::AsInteger(bits) => {
                         self.used.truncate(used_before);
-                        return self.assign(dag, ty.with_element(Ty::int(ty.bits().max(bits.into()))), how);
+                        return self.assign_as(dag, ty.with_element(Ty::int(ty.bits().max(bits.into()))), how, false);
+                    }
+                    Place::RecastVector { as_doubles } => {
+                        let recast = match (ty.total_bits(), as_doubles) {
+                            (bits @ (64 | 128), false) => Ty::int(bits),
+                            (64, true) => Ty::F64,
+                            (128, true) => Ty::F64.with_lanes(2),
+                            _ => ty,
+                        };
+                        if is_own_type && ty.is_vector() && ty.bits() >= 8 && recast != ty {
+                            return self.assign_as(dag, recast, how, false);
+                        }
                     }
                     Place::ByReference => {
                         let pointer =
@@ -163,16 +202,56 @@ impl Assigner {
         into: &mut SmallVec<[Location; 2]>,
     ) {
         let taken = self.taken(dag, list.registers);
-        let start = if list.aligns_pairs && parts == 2 { taken.next_multiple_of(2) } else { taken };
+        let start = if list.aligns_pairs && (parts == 2 || parts > 2 && list.straddles_once) {
+            taken.next_multiple_of(2)
+        } else {
+            taken
+        };
         let wanted = if list.rounds_up { parts.next_power_of_two() } else { parts };
         let left = list.registers.len().saturating_sub(start);
-        if left < wanted * elements && (left == 0 || !list.may_straddle) {
+        if left < wanted * elements && (left == 0 || !list.may_straddle || list.straddles_once && self.stack_bytes != 0)
+        {
             return self.used.extend_from_slice(if list.closes { &list.registers[taken..] } else { &[] });
         }
         let own = &list.registers[start..start + wanted.min(left)];
         self.used.extend_from_slice(&list.registers[taken..start + own.len()]);
         let nth = |index: usize| Location::Register(own[if list.descends { own.len() - 1 - index } else { index }]);
         into.extend((0..parts.min(own.len())).map(nth));
+    }
+
+    /// Takes a free register. A value that starts a group needs room for so many `elements`, each of `step` registers
+    /// and aligned to that. Any other follows the last.
+    fn fill(&mut self, dag: &Dag, list: &RegisterList, group: Option<(usize, usize)>) -> Option<Location> {
+        let (first, (step, elements)) = (if group.is_some() { 0 } else { self.filled }, group.unwrap_or((1, 1)));
+        let is_free = |&it: &PhysReg| !self.used.iter().any(|&used| dag.description.target.overlap(used, it));
+        let mut gaps = list.registers.windows(step * elements).enumerate().skip(first).step_by(step);
+        let Some((at, gap)) = gaps.find(|(_, gap)| gap.iter().all(is_free)) else {
+            self.used.extend_from_slice(if list.closes && !self.used.ends_with(list.registers) {
+                list.registers
+            } else {
+                &[]
+            });
+            return None;
+        };
+        self.filled = at + 1;
+        self.used.push(gap[0]);
+        Some(Location::Register(gap[0]))
+    }
+
+    /// The registers for the first words of a copy, and then the place of the rest if there is any.
+    fn split_copy(&mut self, dag: &Dag, list: &RegisterList, size: u32, align: Align) -> Passing {
+        let (word, mut locations) = (dag.pointer_type(), SmallVec::new());
+        let (words, is_paired) = (size.div_ceil(word.bytes()).max(1) as usize, align.bytes() > word.bytes().into());
+        let taken = self.taken(dag, list.registers);
+        self.used.extend(list.registers.get(taken).copied().filter(|_| is_paired && taken % 2 == 1));
+        self.take(dag, &RegisterList { aligns_pairs: false, ..*list }, words, 1, &mut locations);
+        if locations.len() < words {
+            let offset = self.stack_bytes.next_multiple_of(u64::from(word.bytes()) << u8::from(is_paired));
+            self.stack_bytes = offset + (words - locations.len()) as u64 * u64::from(word.bytes());
+            self.memory_end = self.stack_bytes;
+            locations.push(Location::Stack(offset));
+        }
+        Passing { ty: word, is_by_reference: false, copied: word, locations }
     }
 
     pub fn argument(&mut self, dag: &Dag, ty: Ty, how: &Argument) -> Result<Passing> {

@@ -153,8 +153,8 @@ impl Dag {
     }
 
     fn widen_argument(&mut self, value: Value, ty: Ty, extension: Op) -> Value {
-        if ty == self.ty(value) {
-            return value;
+        if ty.total_bits() == self.ty(value).total_bits() {
+            return self.bitconvert(value, ty);
         }
         let bits = self.bitconvert(value, self.ty(value).as_integer());
         self.resize(extension, bits, ty)
@@ -172,6 +172,9 @@ impl Dag {
 
     /// The reverse of `widen_argument`.
     pub fn narrow_argument(&mut self, whole: Value, ty: Ty) -> Value {
+        if ty.total_bits() == self.ty(whole).total_bits() {
+            return self.bitconvert(whole, ty);
+        }
         let bits = self.resize(op::ANYEXT, whole, if self.ty(whole).is_integer() { ty.as_integer() } else { ty });
         self.bitconvert(bits, ty)
     }
@@ -278,6 +281,23 @@ impl Dag {
             } else {
                 (argument.value, argument.by_value)
             };
+            if let (Some((bytes, align)), [Location::Register(_), ..]) = (by_value, &passing.locations[..]) {
+                let (word, access) = (self.pointer_type(), Access::aligned(align));
+                for (&location, start) in passing.locations.iter().zip((0..).step_by(word.bytes() as usize)) {
+                    match location {
+                        Location::Register(register) => {
+                            let ty = Ty::int(8 * (bytes - start).clamp(1, word.bytes()));
+                            let bits = self.load(ty, value, start.into(), access);
+                            in_registers.push((self.resize(op::ANYEXT, bits, word), register));
+                        }
+                        Location::Stack(offset) => {
+                            let rest = (bytes - start, align.at_offset(start.into()));
+                            on_stack.push((self.offset(value, start.into()), offset, Some(rest)));
+                        }
+                    }
+                }
+                continue;
+            }
             for (part, location) in self.pass(value, passing.ty, argument.extension)?.into_iter().zip(passing.locations)
             {
                 match location {
@@ -360,7 +380,8 @@ impl Dag {
     }
 
     pub fn call_library(&mut self, name: &'static str, operands: &[Value], result: Ty) -> Result<Value> {
-        let convention = self.find_convention(|_| true).unwrap_or(0);
+        let is_its_own = |convention: &CallingConv| convention.routines.iter().any(|start| name.starts_with(start));
+        let convention = self.find_convention(is_its_own).or_else(|| self.find_convention(|_| true)).unwrap_or(0);
         // A convention that widens an `int` to its register does so by its sign.
         let extension = |value: Value| if self.ty(value) == Ty::I32 { op::SEXT } else { op::ANYEXT };
         let argument = |&value: &Value| Argument { extension: extension(value), ..Argument::plain(value) };

@@ -156,6 +156,29 @@ impl Text<'_, '_> {
     }
 }
 
+impl Text<'_, '_> {
+    /// The directives that end a function, for a target with an unwind index.
+    fn unwind_entry(&mut self, code: &FunctionCode) {
+        match code.unwind_codes.as_deref() {
+            None => drop(self.put("\t.cantunwind\n")),
+            Some([]) => {}
+            Some(codes) => {
+                self.put("\t.unwind_raw\t0");
+                self.out.extend(codes.iter().flat_map(|byte| format!(", {byte:#04x}").into_bytes()));
+                self.put("\n");
+            }
+        }
+        if let Some((handlers, relocation)) =
+            code.handlers.as_ref().zip(self.contents.emitter.target.unwind_relocation())
+        {
+            self.about(".personality", handlers.personality).put("\n\t.handlerdata\n");
+            handlers.write(self, code.id, relocation, true);
+            self.align(4);
+        }
+        self.put("\t.fnend\n");
+    }
+}
+
 impl<'a> Writer<'a> for Text<'_, 'a> {
     fn enter(&mut self, section: SectionId) {
         let section = &self.contents.sections[section];
@@ -214,7 +237,12 @@ impl<'a> Writer<'a> for Text<'_, 'a> {
     }
 
     fn code(&mut self, code: &'a FunctionCode) {
+        let has_index = self.contents.emitter.target.object.unwind_index.is_some();
+        self.put(if has_index { "\t.fnstart\n" } else { "" });
         debug::print_code(&mut self.out, self.contents.emitter, code, self.contents.debug_info.files.as_ref());
+        if has_index {
+            self.unwind_entry(code);
+        }
     }
 
     fn bytes(&mut self, bytes: &[u8]) {

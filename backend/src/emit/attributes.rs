@@ -24,7 +24,7 @@ pub(super) fn print(out: &mut Vec<u8>, target: &Target, features: Features) {
     }
     for (tag, text, number) in values(target, features) {
         let value = if text.is_empty() { number.to_string() } else { format!("\"{text}\"") };
-        writeln!(out, "\t.attribute\t{tag}, {value}").expect("a vector takes any bytes");
+        writeln!(out, "\t{}\t{tag}, {value}", target.object.attribute_directive).expect("a vector takes any bytes");
     }
 }
 

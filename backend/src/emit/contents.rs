@@ -8,10 +8,10 @@ use super::inline::{Definition, Unit, complaint};
 use super::names::Label;
 use super::sections::{Section, SectionId, Sections};
 use super::symbols::{self, Kind, Namespace, complain};
-use super::{Emitter, FunctionCode, debug, stack_maps};
+use super::{Emitter, Format, FunctionCode, debug, stack_maps, unwind_index};
 use crate::error::{Error, Result};
 use crate::ir::{Address, Chunk, GlobalId, Initializer, SymbolKind};
-use crate::target::{Features, RelocationBase, RelocationId};
+use crate::target::{Features, RelocationBase, RelocationId, UnwindIndex};
 
 /// `size` bytes that hold `target - minus + addend`.
 #[derive(Clone, Copy)]
@@ -43,6 +43,9 @@ enum Item<'a> {
     Function(&'a FunctionCode),
     JumpTable(&'a FunctionCode, u32),
     Handlers(GlobalId, &'a Handlers),
+    /// A function's entry in the unwind index, and what does not fit in that.
+    UnwindEntry(&'a UnwindIndex, &'a FunctionCode),
+    UnwindTable(&'a UnwindIndex, &'a FunctionCode),
     Pointer(GlobalId),
     /// Those of all functions, of which this is the first.
     StackMaps(GlobalId),
@@ -124,11 +127,18 @@ impl<'a> Contents<'a> {
                 let section = self.sections.for_tables(".rodata", symbol)?;
                 self.place(Item::JumpTable(code, index), section, 4, 4 * table.len() as u64);
             }
+            let index = self.emitter.target.object.unwind_index.as_ref();
+            if let Some(index) = index.filter(|_| self.emitter.options.format == Format::Object) {
+                self.plan_unwinding(index, code, section)?;
+            }
             if let Some(handlers) = &code.handlers {
-                let section = self.sections.for_tables(".gcc_except_table", symbol)?;
-                self.place(Item::Handlers(code.id, handlers), section, 4, handlers.most_bytes());
-                let types = handlers.exceptions.types.iter().flatten().map(|&id| GlobalId::from_u32(id));
-                pointers.extend(types.chain([handlers.personality]));
+                pointers.extend(handlers.exceptions.types.iter().flatten().map(|&id| GlobalId::from_u32(id)));
+                self.namespace.note_use(Label::Global(handlers.personality))?;
+                if index.is_none() {
+                    let section = self.sections.for_tables(".gcc_except_table", symbol)?;
+                    self.place(Item::Handlers(code.id, handlers), section, 4, handlers.most_bytes());
+                    pointers.push(handlers.personality);
+                }
             }
             for (_, reference) in &code.references {
                 match Label::of(reference.symbol, code.id, &code.constants) {
@@ -156,6 +166,20 @@ impl<'a> Contents<'a> {
             self.place(Item::Constant(bytes), section, size, size);
         }
         Ok(())
+    }
+
+    /// In assembly, directives do this.
+    fn plan_unwinding(&mut self, index: &'a UnwindIndex, code: &'a FunctionCode, home: SectionId) -> Result<()> {
+        if unwind_index::has_table(code) {
+            let section = self.sections.for_tables(index.table_section, &self.emitter.module[code.id])?;
+            self.place(Item::UnwindTable(index, code), section, 4, 64);
+            if let Some(handlers) = &code.handlers {
+                self.place(Item::Handlers(code.id, handlers), section, 4, handlers.most_bytes());
+            }
+        }
+        let section = self.sections.for_unwind_index(index.index_section, home);
+        self.place(Item::UnwindEntry(index, code), section, 4, 8);
+        unwind_index::standard_personality(index, code).map_or(Ok(()), |routine| self.namespace.note_use(routine))
     }
 
     fn plan_variables(&mut self, retained: &HashSet<GlobalId>) -> Result<()> {
@@ -327,8 +351,11 @@ impl<'a> Contents<'a> {
                     writer.end(id);
                 }
                 Item::Handlers(id, handlers) => {
-                    handlers.write(writer, id, self.relocation(id, Label::Handlers(id), 4, RelocationBase::Field)?);
+                    let relocation = self.relocation(id, Label::Handlers(id), 4, RelocationBase::Field)?;
+                    handlers.write(writer, id, relocation, self.emitter.target.object.unwind_index.is_some());
                 }
+                Item::UnwindEntry(index, code) => unwind_index::write_entry(writer, self.emitter.target, index, code),
+                Item::UnwindTable(index, code) => unwind_index::write_table(writer, self.emitter.target, index, code),
                 Item::StackMaps(id) => {
                     let target = self.emitter.target;
                     let relocation =

@@ -53,7 +53,7 @@ struct Layout<'c, 'a> {
 }
 
 pub(super) fn write(contents: &Contents) -> Result<Vec<u8>> {
-    let name = format!(".{}.attributes", contents.emitter.target.object.vendor);
+    let name = contents.emitter.target.object.attribute_section;
     let mut layout = Layout::new(contents)?;
     contents.write(&mut layout)?;
     layout.add_unwind_table()?;
@@ -117,7 +117,9 @@ impl<'c, 'a> Layout<'c, 'a> {
         let module = contents.emitter.module;
         let sections = contents.sections.list.iter().zip(section_sizes(contents)?).map(|(section, size)| {
             let (sh_type, sh_flags, sh_entsize) = (section.kind, section.flags, section.entry_size);
-            let header = SectionHeader { sh_type, sh_flags, sh_entsize, sh_addralign: 1, ..Default::default() };
+            let sh_link = section.described.map_or(0, |section| section.0);
+            let header =
+                SectionHeader { sh_type, sh_flags, sh_entsize, sh_link, sh_addralign: 1, ..Default::default() };
             let bytes = Vec::with_capacity(if section.is_zeroed() { 0 } else { size as usize });
             ElfSection { bytes, ..ElfSection::new(&section.name, header) }
         });
@@ -174,6 +176,14 @@ impl<'c, 'a> Layout<'c, 'a> {
 
     fn relocate(&mut self, offset: u64, anchor: u32, addend: i64, relocation: Option<RelocationId>) {
         self.pending.push(Pending { section: self.current, offset, anchor, minus: None, addend, size: 0, relocation });
+    }
+
+    /// Marks where code or data starts, if the target does that.
+    fn map(&mut self, value: u64, is_data: bool) {
+        if let Some(name) = self.contents.emitter.target.object.mapping_symbols.get(usize::from(is_data)) {
+            let symbol = ElfSymbol::local(name.as_bytes().into(), elf::STT_NOTYPE, Home::Section(self.current.0));
+            self.file.add_symbol(ElfSymbol { value, ..symbol });
+        }
     }
 
     fn add_unwind_table(&mut self) -> Result<()> {
@@ -361,6 +371,9 @@ impl<'c, 'a> Layout<'c, 'a> {
 impl<'a> Writer<'a> for Layout<'_, 'a> {
     fn enter(&mut self, section: SectionId) {
         self.current = section;
+        if self.section().size() == 0 && self.contents.sections[section].has(elf::SHF_EXECINSTR) {
+            self.map(0, false);
+        }
     }
 
     fn align(&mut self, bytes: u64) {
@@ -391,6 +404,10 @@ impl<'a> Writer<'a> for Layout<'_, 'a> {
             let anchor = self.anchor(Label::of(reference.symbol, code.id, &code.constants));
             self.relocate(start + u64::from(offset), anchor, reference.addend, Some(reference.relocation));
             let relocation = self.contents.emitter.target.relocation(reference.relocation);
+            if relocation.addend.is_empty() {
+                self.map(start + u64::from(offset), true);
+                self.map(start + u64::from(offset) + u64::from(relocation.bytes), false);
+            }
             if relocation.companion.is_some() {
                 let anchor = match relocation.companion_routine {
                     "" => self.anchor_within(code.id, offset, offset),

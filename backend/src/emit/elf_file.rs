@@ -145,7 +145,9 @@ impl<'a> ElfFile<'a> {
             });
         }
         for section in &self.sections {
-            out.section(&[section.name], section.header.clone(), |out| out.bytes.extend_from_slice(&section.bytes));
+            let mut header = section.header.clone();
+            header.sh_link += if header.sh_flags.0 & elf::SHF_LINK_ORDER.0 == 0 { 0 } else { first_section };
+            out.section(&[section.name], header, |out| out.bytes.extend_from_slice(&section.bytes));
         }
         for (sh_info, section) in (first_section..).zip(&self.sections).filter(|entry| !entry.1.relocations.is_empty())
         {

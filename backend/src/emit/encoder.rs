@@ -122,6 +122,9 @@ impl Encoder<'_> {
     }
 
     fn word(&mut self, bytes: u8, mut bits: u64, fields: &'static [Field]) {
+        if let (Some(predication), [.., Operand::Condition(condition)]) = (&self.target.predication, self.operands) {
+            bits ^= predication.flips(*condition);
+        }
         for (position, field) in fields.iter().enumerate() {
             let index = usize::from(field.operand);
             if let Some(register) = self.operand(index).phys() {

@@ -7,7 +7,7 @@ use super::handlers::{self, Handlers};
 use super::inline::Unit;
 use super::names::{Label, write_number};
 use super::stack_maps::Records;
-use super::{Assembler, Emitter, Format, Printer, unwind};
+use super::{Assembler, Emitter, Format, Printer, unwind, unwind_index};
 use crate::debug::FunctionInfo;
 use crate::error::{Error, Result};
 use crate::ir::{self, BlockAddressId, FunctionFlags, GlobalId};
@@ -27,6 +27,8 @@ pub struct FunctionCode {
     pub(super) references: Vec<(u32, SymbolRef)>,
     /// By offset. Absent if the function needs no unwind table, or its assembly holds it.
     pub(super) unwind_steps: Option<Vec<(u32, UnwindStep)>>,
+    /// For a target with an unwind index. Absent if no exception may pass.
+    pub(super) unwind_codes: Option<unwind_index::Codes>,
     pub(super) constants: Vec<SmallVec<[u8; 16]>>,
     pub(super) jump_tables: Vec<Vec<u32>>,
     /// The offset of each block and label, if any table or absolute jump needs them.
@@ -61,6 +63,9 @@ impl Emitter<'_> {
         let mut debug_info = function.debug_info.take();
         let has_user = handlers.is_some() || debug_info.is_some() || flags.contains(FunctionFlags::UWTABLE);
         let unwinds = (has_user || !flags.contains(FunctionFlags::NOUNWIND)) && target.unwind_relocation().is_some();
+        let has_index = target.object.unwind_index.is_some();
+        let unwind_codes = (unwinds && has_index).then(|| unwind_index::codes(target, function));
+        let unwinds = unwinds && (!has_index || debug_info.is_some());
         let addressed = addressed_blocks(source, function)?;
         let (bytes, unwind_steps) = match self.options.format {
             Format::Assembly => {
@@ -93,7 +98,8 @@ impl Emitter<'_> {
                 references.push((fixup.offset, reference));
             }
         }
-        let listed_blocks = if lists_places { assembler.place_count() } else { debug_info.is_some().into() };
+        let listed_blocks =
+            if lists_places { assembler.place_count() } else { (debug_info.is_some() || has_index).into() };
         Ok(FunctionCode {
             id,
             features: function.features,
@@ -105,6 +111,7 @@ impl Emitter<'_> {
             stack_maps,
             debug_info,
             unwind_steps,
+            unwind_codes,
             constants: std::mem::take(&mut function.constants),
             jump_tables: function.jump_tables.drain(..).map(|table| table.entries).collect(),
             block_offsets: (0..listed_blocks).map(|block| assembler.offset_of(block)).collect(),
@@ -168,7 +175,7 @@ impl Emitter<'_> {
             printer.text(after);
         }
         printer.text(if unwinds { "\t.cfi_startproc\n" } else { "" });
-        if let Some(handlers) = handlers {
+        if let Some(handlers) = handlers.filter(|_| self.target.object.unwind_index.is_none()) {
             let personality = ("\t.cfi_personality ", handlers::INDIRECT, Label::Pointer(handlers.personality));
             for (directive, encoding, label) in [personality, ("\t.cfi_lsda ", handlers::RELATIVE, Label::Handlers(id))]
             {

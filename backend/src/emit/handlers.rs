@@ -38,11 +38,17 @@ impl Handlers {
     /// At least the size of the table.
     pub fn most_bytes(&self) -> u64 {
         let Exceptions { types, actions, filters, call_sites } = &self.exceptions;
-        (40 + 34 * call_sites.len() + actions.len() + 4 * types.len() + filters.len()) as u64
+        (40 + 34 * call_sites.len() + actions.len() + 4 * types.len() + 4 * filters.len()) as u64
     }
 
-    /// `relocation` is that of a distance in data.
-    pub fn write<'a>(&self, writer: &mut impl Writer<'a>, function: GlobalId, relocation: RelocationId) {
+    /// `relocation` is that of a distance in data. Under the EHABI, filters list types rather than their selectors.
+    pub fn write<'a>(
+        &self,
+        writer: &mut impl Writer<'a>,
+        function: GlobalId,
+        relocation: RelocationId,
+        lists_types: bool,
+    ) {
         let (Exceptions { types, actions, filters, .. }, ranges) = (&self.exceptions, self.ranges());
         let number = |value: usize| Leb128::unsigned(value as u64);
         let site_bytes: usize = ranges.iter().map(|range| 12 + number(range.3 as usize).len()).sum();
@@ -67,15 +73,25 @@ impl Handlers {
         }
         writer.bytes(actions);
         let end_of_types = 2 + number(to_end_of_types).len() + to_end_of_types;
-        for (position, &type_info) in types.iter().enumerate().rev() {
-            let addend = -((end_of_types - 4 * (position + 1)) as i64);
+        let mut offset = end_of_types - 4 * types.len();
+        let mut write_type = |type_info: Option<u32>| {
+            let addend = -(offset as i64);
+            offset += 4;
             match type_info.map(|id| Label::Pointer(GlobalId::from_u32(id))) {
                 Some(target) => {
                     writer.datum(Datum { size: 4, target, minus: Some(table), addend, relocation: Some(relocation) })
                 }
                 None => writer.zeros(4),
             }
+        };
+        types.iter().rev().copied().for_each(&mut write_type);
+        if !lists_types {
+            return writer.bytes(filters);
         }
-        writer.bytes(filters);
+        // A word for each byte, so that the filters keep their numbers. A type may well be listed twice.
+        for bytes in filters.split_inclusive(|&byte| byte < 0x80) {
+            let selector = bytes.iter().rfold(0, |number, &byte| number << 7 | usize::from(byte & 0x7F));
+            bytes.iter().for_each(|_| write_type(selector.checked_sub(1).and_then(|index| types[index])));
+        }
     }
 }

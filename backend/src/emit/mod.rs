@@ -17,6 +17,7 @@
 mod assembler;
 mod assembly;
 mod attributes;
+pub mod byte_float;
 mod contents;
 mod debug;
 mod elf;
@@ -33,6 +34,7 @@ mod symbols;
 #[cfg(test)]
 mod tests;
 mod unwind;
+mod unwind_index;
 
 pub use assembler::Assembler;
 pub use encoder::Encoder;

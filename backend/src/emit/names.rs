@@ -43,6 +43,8 @@ pub(super) enum Label<'a> {
     BlockAddress(u32),
     /// The table of a function's landing pads.
     Handlers(GlobalId),
+    /// The codes that unwind a function, if they don't fit in the index.
+    UnwindCodes(GlobalId),
     /// A pointer to the global, which read-only tables reach it through.
     Pointer(GlobalId),
 }
@@ -129,6 +131,7 @@ impl<'a> Names<'a> {
             Label::Row { function, index } => made_up(function.as_u32(), "_line", Some(index)),
             Label::Section(name) => out.extend_from_slice(name.as_bytes()),
             Label::Handlers(id) => made_up(id.as_u32(), "_handlers", None),
+            Label::UnwindCodes(id) => made_up(id.as_u32(), "_unwind", None),
             Label::Pointer(id) => made_up(id.as_u32(), "_pointer", None),
             Label::BlockAddress(id) => made_up(id, "_address", None),
         }

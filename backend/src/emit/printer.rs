@@ -67,6 +67,7 @@ impl Printer<'_> {
     pub(super) fn instruction(&mut self, inst: Inst) {
         self.operands = self.function.operands_of(inst);
         self.out.push(b'\t');
+        let start = self.out.len();
         for piece in self.target.instruction(inst.opcode).assembly {
             match *piece {
                 AsmPiece::Text(text) => self.text(text),
@@ -78,5 +79,9 @@ impl Printer<'_> {
             }
         }
         self.out.push(b'\n');
+        if let (Some(predication), &[.., Operand::Condition(condition)]) = (&self.target.predication, self.operands) {
+            let end = start + self.out[start..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+            self.out.splice(end..end, predication.conditions[usize::from(condition)].suffix.bytes());
+        }
     }
 }

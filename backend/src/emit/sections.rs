@@ -28,6 +28,8 @@ pub(super) struct Section {
     pub flags: SectionFlags,
     /// The size of what the linker may merge, or 0.
     pub entry_size: u64,
+    /// The section that it describes, and whose order it follows.
+    pub described: Option<SectionId>,
 }
 
 const READ: u64 = elf::SHF_ALLOC.0;
@@ -56,7 +58,7 @@ impl Section {
         let convention = CONVENTIONS.iter().find(|convention| begins(convention.0));
         let (kind, flags) = convention.map_or((elf::SHT_PROGBITS, READ), |&(_, kind, flags)| (kind, flags));
         let flags = SectionFlags(flags | group.map_or(0, |_| elf::SHF_GROUP.0));
-        Self { name: Name::from_slice(name), group, kind, flags, entry_size: 0 }
+        Self { name: Name::from_slice(name), group, kind, flags, entry_size: 0, described: None }
     }
 
     fn merged(name: std::fmt::Arguments, entry_size: u64, flags: u64) -> Self {
@@ -156,6 +158,13 @@ impl<'a> Sections<'a> {
     /// Tables are discarded with their function.
     pub fn for_tables(&mut self, base: &str, symbol: &Symbol) -> Result<SectionId> {
         Ok(self.add(self.of_kind(base, symbol, self.emitter.options.function_sections)?))
+    }
+
+    pub fn for_unwind_index(&mut self, base: &str, code: SectionId) -> SectionId {
+        let mut section = Section::named(base.as_bytes(), self[code].group);
+        section.name.extend_from_slice(if *self[code].name == *b".text" { b"" } else { &self[code].name });
+        section.flags.0 |= elf::SHF_LINK_ORDER.0;
+        self.add(Section { kind: SectionType(super::unwind_index::SECTION_TYPE), described: Some(code), ..section })
     }
 
     pub fn for_debug_info(&mut self, name: &str) -> SectionId {

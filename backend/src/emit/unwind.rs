@@ -91,7 +91,7 @@ pub(super) fn table(contents: &Contents) -> Result<Table> {
     for code in contents.functions {
         let Some(steps) = &code.unwind_steps else { continue };
         let mut entry = FrameDescriptionEntry::new(address(Label::Global(code.id)), code.bytes.len() as u32);
-        let common = code.handlers.as_ref().map_or(plain, |handlers| {
+        let common = code.handlers.as_ref().filter(|_| code.unwind_codes.is_none()).map_or(plain, |handlers| {
             entry.lsda = Some(address(Label::Handlers(code.id)));
             *with_personality.entry(handlers.personality).or_insert_with(|| {
                 let mut common = common.clone();

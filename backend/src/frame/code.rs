@@ -2,7 +2,7 @@
 
 use super::plan::{Plan, Stored};
 use crate::mir::{Function, Inst, Operand, UnwindStep};
-use crate::target::{CallingConv, Opcode, PhysReg, Target, Template};
+use crate::target::{CallingConv, Opcode, PhysReg, Properties, Target, Template};
 use crate::{Error, Result};
 use smallvec::SmallVec;
 
@@ -25,6 +25,15 @@ fn is_within(range: Option<[Stored; 2]>, stored: &Stored) -> bool {
     range.is_some_and(|[first, last]| (last.depth..=first.depth).contains(&stored.depth))
 }
 
+/// Whether one instruction can push both, in this order.
+fn are_listed_together(target: &Target, &(first, _): &(PhysReg, i32), &(second, _): &(PhysReg, i32)) -> bool {
+    !target.frame.push_several.is_empty() && target.register(first).encoding > target.register(second).encoding
+}
+
+fn mask(target: &Target, group: &[(PhysReg, i32)]) -> Operand {
+    Operand::Immediate(group.iter().fold(0, |mask, &(register, _)| mask | 1 << target.register(register).encoding))
+}
+
 impl<'a> Writer<'a> {
     pub fn new(target: &'a Target, function: &'a mut Function, plan: &'a Plan, source: u32) -> Self {
         Self { target, function, plan, source, code: Code::new() }
@@ -34,12 +43,19 @@ impl<'a> Writer<'a> {
         let (target, plan) = (self.target, self.plan);
         let info = &target.frame;
         self.write(self.convention().enter, &[]);
-        for &(register, depth) in &plan.pushed {
-            self.write(info.push, &[Operand::physical(info.push_class, register)]);
+        if plan.above_pushes != 0 {
+            self.add(info.stack_pointer, -plan.above_pushes);
+            self.unwind(UnwindStep::FrameAddressOffset(plan.above_pushes));
+        }
+        for group in
+            plan.pushed.chunk_by(|a, b| are_listed_together(target, a, b) && plan.frame_pointer_depth != Some(a.1))
+        {
+            let depth = group[group.len() - 1].1;
+            self.push_or_pop(info.push, info.push_several, group);
             if plan.frame_pointer_depth.is_none_or(|pointer_depth| depth <= pointer_depth) {
                 self.unwind(UnwindStep::FrameAddressOffset(depth));
             }
-            self.unwind(UnwindStep::Saved(register, -depth));
+            group.iter().for_each(|&(register, depth)| self.unwind(UnwindStep::Saved(register, -depth)));
             if plan.frame_pointer_depth == Some(depth) {
                 self.set_frame_pointer(depth, depth);
             }
@@ -136,23 +152,49 @@ impl<'a> Writer<'a> {
             self.unwind(UnwindStep::FrameAddressOffset(plan.pushed_depth));
             self.forget_stores();
         }
-        for &(register, depth) in plan.pushed.iter().rev() {
-            self.write(info.pop, &[Operand::physical(info.push_class, register)]);
+        let mut has_returned = false;
+        for group in plan.pushed.chunk_by(|a, b| are_listed_together(target, a, b)).rev() {
+            let (first, depth) = group[0];
+            has_returned = first == info.return_address
+                && plan.above_pushes == 0
+                && !info.pop_and_return.is_empty()
+                && !target.instruction(exit.opcode).has(Properties::CALL);
+            if has_returned {
+                self.write(info.pop_and_return, &[mask(target, group)]);
+                // If it is all of the epilogue, the steps before it hold for the code after it too.
+                if self.code.iter().all(|inst| inst.opcode != Opcode::UNWIND) {
+                    break;
+                }
+            } else {
+                self.push_or_pop(info.pop, info.pop_several, group);
+            }
             let left = depth - i32::from(target.class(info.push_class).bytes);
-            if plan.frame_pointer_depth == Some(depth) {
+            if group.iter().any(|&(_, depth)| plan.frame_pointer_depth == Some(depth)) {
                 self.unwind(UnwindStep::FrameAddress(info.stack_pointer, left));
             } else if plan.frame_pointer_depth.is_none_or(|pointer_depth| depth < pointer_depth) {
                 self.unwind(UnwindStep::FrameAddressOffset(left));
             }
             if !plan.pushes_outlast_pops {
-                self.unwind(UnwindStep::Restored(register));
+                group.iter().for_each(|&(register, _)| self.unwind(UnwindStep::Restored(register)));
             }
         }
+        if plan.above_pushes != 0 {
+            self.add(info.stack_pointer, plan.above_pushes);
+            self.unwind(UnwindStep::FrameAddressOffset(0));
+        }
         match self.convention().leave {
+            [] if has_returned => {}
             [] => self.code.push(exit),
             leave => self.write(leave, &[]),
         }
         self.finish()
+    }
+
+    fn push_or_pop(&mut self, one: Template, several: Template, group: &[(PhysReg, i32)]) {
+        match *group {
+            [(register, _)] => self.write(one, &[Operand::physical(self.target.frame.push_class, register)]),
+            _ => self.write(several, &[mask(self.target, group)]),
+        }
     }
 
     fn convention(&self) -> &'static CallingConv {

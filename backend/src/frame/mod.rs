@@ -36,8 +36,6 @@ use crate::{Error, Result};
 pub struct FrameBuilder {
     plan: plan::Plan,
     shrinker: shrink::Shrinker,
-    /// The unwind steps before this one are the prologue's.
-    first_epilogue_step: usize,
     flags: FlagLiveness,
     spare: Vec<Inst>,
 }
@@ -82,7 +80,7 @@ impl FrameBuilder {
         let mut prologue = code::Writer::new(target, function, plan, function.source).prologue()?;
         let mut result = Ok(prologue.iter().all(|&inst| function.is_in_range(target, inst)));
         prologue.extend_from_slice(&self.shrinker.delayed);
-        self.first_epilogue_step = function.unwind_steps.len();
+        function.frame.prologue_steps = function.unwind_steps.len();
         function.rewrite_code(&mut self.spare, |function, block, old, new| {
             if block == start {
                 new.extend_from_slice(&prologue);

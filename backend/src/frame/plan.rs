@@ -40,6 +40,8 @@ pub struct Plan {
     /// In order, each with its depth.
     pub pushed: Vec<(PhysReg, i32)>,
     pub stored: Vec<Stored>,
+    /// The room for saved arguments that is made before the pushes.
+    pub above_pushes: i32,
     /// The depth of the stack pointer after the pushes.
     pub pushed_depth: i32,
     /// On a target without pushes, how far the prologue lowers it before the stores.
@@ -69,7 +71,9 @@ pub struct Plan {
 
 impl Plan {
     pub fn is_empty(&self) -> bool {
-        self.pushed.is_empty() && self.stored.is_empty() && self.first_adjustment + self.adjustment == 0
+        self.pushed.is_empty()
+            && self.stored.is_empty()
+            && self.above_pushes + self.first_adjustment + self.adjustment == 0
     }
 
     pub fn saved(&self) -> impl Iterator<Item = PhysReg> {
@@ -154,13 +158,17 @@ impl Plan {
         let (info, features, frame) = (&target.frame, function.features, &mut function.frame);
         self.pushed.clear();
         self.stored.clear();
-        let saved_arguments = frame.objects.iter().find(|object| object.kind == StackKind::SavedArguments);
-        let top = saved_arguments.map_or(0, |object| object.bytes.next_multiple_of(info.stack_alignment.into()) as i32);
+        let saved_arguments = frame.objects.iter().filter(|object| object.kind == StackKind::SavedArguments);
+        let top = saved_arguments.map(|object| object.bytes).max().unwrap_or(0);
+        let top = top.next_multiple_of(info.stack_alignment.into()) as i32;
+        self.above_pushes = if info.push.is_empty() { 0 } else { top };
         let has_frame_pointer = frame.has_frame_pointer(target);
         let is_written =
             |register: PhysReg| target.register(register).units.iter().any(|&unit| self.is_written[usize::from(unit)]);
-        let saves_link =
-            info.return_address_bytes == 0 && (frame.has_calls || has_frame_pointer || is_written(info.return_address));
+        let kept = target.conventions[usize::from(frame.convention)].callee_saved;
+        let changes_link = is_written(info.return_address)
+            || info.return_address_is_scratch && (!self.slot_users.is_empty() || kept.iter().copied().any(is_written));
+        let saves_link = info.return_address_bytes == 0 && (frame.has_calls || has_frame_pointer || changes_link);
         self.reloads_stack_pointer = info.home(info.stack_pointer).is_some()
             && (frame.has_calls || has_frame_pointer || !self.slot_users.is_empty());
         let special = [
@@ -173,7 +181,7 @@ impl Plan {
         };
         let changed = target.conventions[usize::from(frame.convention)].callee_saved.iter().copied().filter(is_changed);
         let changed = changed.chain(self.also_saved.iter().copied());
-        let mut depth = info.return_address_bytes as i32;
+        let mut depth = info.return_address_bytes as i32 + self.above_pushes;
         for register in
             special.into_iter().filter_map(|(is_saved, register)| is_saved.then_some(register)).chain(changed)
         {
@@ -188,9 +196,12 @@ impl Plan {
                 self.stored.push(Stored { register, class, slot: 0, reloaded_slot: 0, depth: 0 });
             }
         }
+        if !info.push_several.is_empty() && frame.has_calls && self.slot_users.is_empty() && self.stored.is_empty() {
+            depth = self.align_by_pushing(target, frame.convention, depth);
+        }
         self.pushed_depth = depth;
         self.pushes_outlast_pops = !frame.forbids_red_zone && depth as u32 <= info.red_zone;
-        let mut depth = (depth + top) as u64;
+        let mut depth = (depth + top - self.above_pushes) as u64;
         for stored in &mut self.stored {
             // Unwind tables count in pointers.
             let bytes = target.class(stored.class).bytes.max(target.pointer_bytes);
@@ -208,6 +219,22 @@ impl Plan {
         let own = places.filter(|_| has_frame_pointer).find(|&(register, _)| register == info.frame_pointer);
         self.frame_pointer_depth = own.map(|(_, depth)| if info.frame_pointer_at_top { top } else { depth });
         depth
+    }
+
+    /// One more register in the list is cheaper than moving the stack pointer. Returns the new depth.
+    fn align_by_pushing(&mut self, target: &Target, convention: u8, depth: i32) -> i32 {
+        let (class, number) = (target.class(target.frame.push_class), |register| target.register(register).encoding);
+        let mut kept = target.conventions[usize::from(convention)].callee_saved.iter().rev().copied();
+        let spare = kept.find(|it| class.registers.contains(it) && !self.saved().any(|saved| saved == *it));
+        let (bytes, last) = (i32::from(class.bytes), self.pushed.len());
+        let Some(spare) = spare.filter(|_| ((depth + bytes) as u32).is_multiple_of(target.frame.stack_alignment))
+        else {
+            return depth;
+        };
+        let place = self.pushed.iter().position(|&(register, _)| number(register) < number(spare)).unwrap_or(last);
+        self.pushed.insert(place, (spare, self.pushed.get(place).map_or(depth + bytes, |&(_, depth)| depth)));
+        self.pushed[place + 1..].iter_mut().for_each(|(_, depth)| *depth += bytes);
+        depth + bytes
     }
 
     fn place_objects(&mut self, target: &Target, function: &Function, saves_depth: u64) -> Result<()> {

@@ -48,7 +48,7 @@ impl FrameBuilder {
             new.extend_from_slice(old);
             let last_step = old.iter().rfind(|inst| inst.opcode == Opcode::UNWIND);
             described = match last_step.map(|&inst| function.operands_of(inst)[0]) {
-                Some(Operand::Immediate(step)) if (step as usize) < self.first_epilogue_step => Described::Frame,
+                Some(Operand::Immediate(step)) if (step as usize) < function.frame.prologue_steps => Described::Frame,
                 Some(_) => after_epilogue,
                 None => wanted,
             };

@@ -14,7 +14,9 @@ mod flags;
 mod fuse;
 mod lower;
 mod merge;
+mod multiple;
 mod order;
+mod predicate;
 mod rewrites;
 #[cfg(test)]
 mod tests;
@@ -61,6 +63,7 @@ pub struct Layout {
     threader: thread::Threader,
     orderer: order::Orderer,
     writer: branches::Writer,
+    predicator: predicate::Predicator,
     spare: Vec<Inst>,
 }
 
@@ -75,6 +78,7 @@ impl Layout {
             Phase::Frame => self.frame.build(target, function, optimize)?,
             Phase::Peephole if optimize => {
                 self.reuse.run(target, function, &mut self.flags, &mut self.spare);
+                multiple::run(target, function, &mut self.spare);
                 fuse::run(target, function, &mut self.spare);
                 rewrites::shorten(target, function, &mut self.flags, &mut self.spare);
             }
@@ -86,6 +90,9 @@ impl Layout {
                 }
                 let order = self.orderer.run(target, function, optimize);
                 self.writer.run(target, function, order, optimize, &mut self.spare);
+                if optimize {
+                    self.predicator.run(target, function, &mut self.spare);
+                }
                 self.frame.join_unwind_steps(target, function);
                 delay::fill(target, function, optimize, &mut self.spare);
                 add_global_entry(target, function, &mut self.spare);

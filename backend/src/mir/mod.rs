@@ -128,6 +128,8 @@ pub struct Frame {
     pub bytes: Option<u32>,
     /// If the code names a global pointer: that, and whether its callee-saved register is needed.
     pub global_pointer: Option<(&'static crate::target::GlobalPointer, bool)>,
+    /// How many of the unwind steps, from the first, are the prologue's.
+    pub prologue_steps: usize,
     /// The function's own calling convention.
     pub convention: u8,
 }

@@ -66,6 +66,8 @@ pub enum Operand {
     Expression(u32),
     /// Overwrites all registers that this calling convention does not preserve, after the inputs are read.
     Clobbers(u8),
+    /// Comes last, and is one of the target's conditions. The instruction runs only if that holds.
+    Condition(u8),
 }
 
 const _: () = assert!(size_of::<Operand>() == 8);

@@ -55,6 +55,7 @@ impl Function {
             Operand::Block(index) => write!(f, "block{index}"),
             Operand::Label(index) => write!(f, "label{index}"),
             Operand::Expression(index) => write!(f, "expression{index}"),
+            Operand::Condition(index) => write!(f, "if condition{index}"),
             Operand::Clobbers(convention) => {
                 write!(f, "clobbers {}", target.conventions[usize::from(convention)].names[0])
             }

@@ -27,6 +27,12 @@ pub struct CallingConv {
     pub extends_results: bool,
     /// Whether a struct, array or vector is passed as the integer that has its bytes.
     pub packs_aggregates: bool,
+    /// Whether a struct of floats or vectors of one type is passed as an array of them is.
+    pub groups_floats: bool,
+    /// Whether variadic functions have the next convention of their name instead.
+    pub except_variadic: bool,
+    /// Library routines whose names start with one of these have this convention.
+    pub routines: &'static [&'static str],
     /// For an interrupt handler: what comes before the prologue, and what takes the place of the return.
     pub enter: Template,
     pub leave: Template,
@@ -78,6 +84,10 @@ pub enum Place {
     Registers(RegisterList),
     /// It is passed as an integer of its own width or of this one, whichever is more.
     AsInteger(u8),
+    /// A vector of 64 or 128 bits is passed as one integer, or as doubles.
+    RecastVector {
+        as_doubles: bool,
+    },
     /// A copy is made, and its address is passed.
     ByReference,
     /// At least this many bytes, at least this aligned.
@@ -105,6 +115,10 @@ pub struct RegisterList {
     pub rounds_up: bool,
     /// Whether each part takes its room on the stack all the same.
     pub shadows: bool,
+    /// Whether a value may take a register that an earlier one passed over.
+    pub back_fills: bool,
+    /// Whether only the first value on the stack may straddle. The start of a copy then goes in registers too.
+    pub straddles_once: bool,
 }
 
 #[derive(Debug)]

@@ -39,6 +39,12 @@ pub struct FrameInfo {
     pub push: Template,
     pub pop: Template,
     pub push_class: ClassId,
+    /// Hole: a bit for each register's number. The last pops the return address too.
+    pub push_several: Template,
+    pub pop_several: Template,
+    pub pop_and_return: Template,
+    /// Whether any function that uses the stack saves the return address, as wider instructions overwrite it.
+    pub return_address_is_scratch: bool,
     /// The largest frame that is made in one step before those stores.
     pub save_reach: u32,
     /// Holes: destination, source. Empty if the pointer class's copy will do.

@@ -76,6 +76,8 @@ pub fn target(
         object: ObjectInfo::default(),
         assembly: AssemblyInfo::default(),
         intrinsics: &[],
+        predication: None,
+        multiples: &[],
         syntax: Syntax {
             comment: "#",
             dollar_in_names: false,

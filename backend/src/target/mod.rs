@@ -9,6 +9,7 @@ mod instructions;
 #[cfg(test)]
 pub(crate) mod mock;
 mod object;
+mod predication;
 mod registers;
 
 pub use self::object::*;
@@ -18,6 +19,7 @@ pub use encoding::*;
 pub use features::*;
 pub use frame::*;
 pub use instructions::*;
+pub use predication::*;
 pub use registers::*;
 
 /// The machine: all that the phases after selection need to know.
@@ -39,6 +41,8 @@ pub struct Target {
     pub relocations: &'static [Relocation],
     pub conventions: &'static [CallingConv],
     pub frame: FrameInfo,
+    pub predication: Option<Predication>,
+    pub multiples: &'static [Multiple],
     pub syntax: Syntax,
     pub object: ObjectInfo,
     pub assembly: AssemblyInfo,

@@ -1,6 +1,6 @@
 //! What an object says about the machine, and where it puts the other address spaces.
 
-use super::FeatureTest;
+use super::{FeatureTest, RelocationId};
 
 #[derive(Debug, Default)]
 pub struct ObjectInfo {
@@ -8,8 +8,15 @@ pub struct ObjectInfo {
     pub addends_in_place: bool,
     /// The bits of the ELF header's flags, each set if the module's features pass.
     pub flags: &'static [(FeatureTest, u32)],
-    /// Who defines the build attributes; it names their section.
+    /// Who defines the build attributes.
     pub vendor: &'static str,
+    pub attribute_section: &'static str,
+    pub attribute_directive: &'static str,
+    /// If they are needed: the local symbols that mark where code starts, and where data does among it.
+    pub mapping_symbols: &'static [&'static str],
+    /// A triple that ends otherwise means another ABI.
+    pub triple_ending: &'static str,
+    pub unwind_index: Option<UnwindIndex>,
     pub attributes: &'static [BuildAttribute],
     /// The lines of assembly before and after each function whose features pass.
     pub directives: &'static [(FeatureTest, &'static str, &'static str)],
@@ -60,4 +67,16 @@ pub struct AddressSpace {
     pub number: u32,
     /// Where its variables go. They can only be read. Empty if the space is not supported.
     pub section: &'static str,
+}
+
+/// The names and relocations of the tables by which the EHABI unwinds.
+#[derive(Debug)]
+pub struct UnwindIndex {
+    pub index_section: &'static str,
+    pub table_section: &'static str,
+    pub distance: RelocationId,
+    /// For a symbol that is only to be linked in.
+    pub mention: RelocationId,
+    /// The routines for codes in the index, and for those in the table.
+    pub personalities: [&'static str; 2],
 }

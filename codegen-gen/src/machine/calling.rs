@@ -12,6 +12,7 @@ use quote::quote;
 impl<'a> Machine<'a> {
     pub fn convention(&self, model: &Model<'a>, record: Record<'a>) -> Result<TokenStream> {
         let names = record.list("Names", |value| value.as_str())?;
+        let routines = record.list("Routines", |value| value.as_str())?;
         let assignments = |field| -> Result<Vec<_>> {
             record.defs(field)?.into_iter().map(|action| self.assignment(model, action)).collect()
         };
@@ -19,7 +20,10 @@ impl<'a> Machine<'a> {
         let callee_saved = self.registers.list_field(record, "CalleeSaved")?;
         let also_saved = self.registers.list_field(record, "AlsoSaved")?;
         let slot_registers = self.registers.list_field(record, "SlotRegisters")?;
-        let flags = flags(record, &["ReturnsStructPointer", "ExtendsResults", "PacksAggregates"])?;
+        let flags = flags(
+            record,
+            &["ReturnsStructPointer", "ExtendsResults", "PacksAggregates", "GroupsFloats", "ExceptVariadic"],
+        )?;
         let (attribute, features) = (record.text("Attribute")?, self.features.test(record)?);
         let [enter, leave] = ["Enter", "Leave"].map(|field| self.template(&record.dags(field)?, &Vec::new()));
         let (enter, leave) = (enter?, leave?);
@@ -31,6 +35,7 @@ impl<'a> Machine<'a> {
                 names: &[#(#names),*], arguments: &[#(#arguments),*], results: &[#(#results),*],
                 callee_saved: #callee_saved, also_saved: #also_saved, #flags, attribute: #attribute,
                 features: #features, enter: #enter, leave: #leave, slot_registers: #slot_registers,
+                routines: &[#(#routines),*],
                 vector_count_register: #vector_count_register, var_args: #var_args,
             }
         })
@@ -53,10 +58,24 @@ impl<'a> Machine<'a> {
         }
         let place = if action.is_a("CCAssignToReg") {
             let registers = self.registers.list_field(action, "Registers")?;
-            let flags = flags(action, &["AlignsPairs", "MayStraddle", "Closes", "Descends", "RoundsUp", "Shadows"])?;
+            let flags = flags(
+                action,
+                &[
+                    "AlignsPairs",
+                    "MayStraddle",
+                    "Closes",
+                    "Descends",
+                    "RoundsUp",
+                    "Shadows",
+                    "BackFills",
+                    "StraddlesOnce",
+                ],
+            )?;
             quote!(Place::Registers(RegisterList { registers: #registers, #flags }))
         } else if action.is_a("CCPassAsInteger") {
             action.int::<u8>("LeastBits").map(number).map(|bits| quote!(Place::AsInteger(#bits)))?
+        } else if action.is_a("CCRecastVector") {
+            flags(action, &["AsDoubles"]).map(|flags| quote!(Place::RecastVector { #flags }))?
         } else if action.name() == "CCPassByReference" {
             quote!(Place::ByReference)
         } else {

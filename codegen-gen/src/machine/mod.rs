@@ -7,6 +7,7 @@ pub mod features;
 pub mod instructions;
 mod object;
 pub mod operands;
+mod predication;
 pub mod registers;
 mod templates;
 mod windows;
@@ -102,7 +103,9 @@ impl<'a> Machine<'a> {
         let (unwind, functions, loops) = (unwind?, functions?, loops?);
         let object = self.object(model.records, record)?;
         let assembly = self.assembly(model)?;
+        let predication = self.predication(model.records)?;
         Ok(quote! {
+            #predication,
             #assembly, object: #object, name: #name, elf_machine: #elf_machine, pointer_bytes: #pointer_bytes,
             big_endian: #big_endian, pointer_class: ClassId(#pointer_class),
             syntax: Syntax {
@@ -211,6 +214,9 @@ impl<'a> Machine<'a> {
         for (field, names) in [
             ("Push", &["reg"][..]),
             ("Pop", &["reg"]),
+            ("PushSeveral", &["mask"]),
+            ("PopSeveral", &["mask"]),
+            ("PopAndReturn", &["mask"]),
             ("ReadStackPointer", &["dst", "src"]),
             ("WriteStackPointer", &["dst", "src"]),
             ("Probe", &["imm"]),
@@ -246,6 +252,7 @@ impl<'a> Machine<'a> {
         fields.push(("GlobalEntry", entry.map_or(quote!(None), |entry| quote!(Some(#entry)))));
         fields.push(("PushClass", quote!(ClassId(#push_class))));
         fields.push(("FramePointerAtTop", record.flag("FramePointerAtTop")?.into_token_stream()));
+        fields.push(("ReturnAddressIsScratch", record.flag("ReturnAddressIsScratch")?.into_token_stream()));
         fields.push(("Jump", self.instructions.path(self.instructions.numbers.number(record.def("Jump")?))));
         let (names, values): (Vec<_>, Vec<_>) =
             fields.into_iter().map(|(name, value)| (snake_case(name), value)).unzip();

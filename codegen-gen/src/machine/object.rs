@@ -54,6 +54,19 @@ impl<'a> Machine<'a> {
         })
     }
 
+    fn unwind_index(&self, record: Record<'a>) -> Result<TokenStream> {
+        let (index, table) = (record.text("IndexSection")?, record.text("TableSection")?);
+        let [distance, mention] =
+            [record.def("Distance")?, record.def("Mention")?].map(|it| number(self.relocations.number(it)));
+        let personalities = record.list("Personalities", |value| value.as_str())?;
+        Ok(quote! {
+            UnwindIndex {
+                index_section: #index, table_section: #table, distance: RelocationId(#distance),
+                mention: RelocationId(#mention), personalities: [#(#personalities),*],
+            }
+        })
+    }
+
     pub fn object(&self, records: &'a Records, target: Record<'a>) -> Result<TokenStream> {
         let rows = |class, row: &dyn Fn(Record<'a>) -> Result<TokenStream>| {
             records.derived_from(class).map(row).collect::<Result<Vec<_>>>().map(|rows| quote!(&[#(#rows),*]))
@@ -96,8 +109,16 @@ impl<'a> Machine<'a> {
         let refused = target.list("RefusedFeatures", |value| value.as_str())?;
         let symbol_shift = number(target.int::<u8>("SymbolAlignment")?.max(1).ilog2());
         let addends_in_place = target.flag("AddendsInPlace")?;
+        let mapping = target.list("MappingSymbols", |value| value.as_str())?;
+        let [section, directive, ending] =
+            ["AttributeSection", "AttributeDirective", "TripleEnding"].map(|field| target.text(field));
+        let (section, directive, ending) = (section?, directive?, ending?);
+        let index = records.derived_from("UnwindIndex").next().map(|record| self.unwind_index(record)).transpose()?;
+        let index = index.map_or(quote!(None), |index| quote!(Some(#index)));
         Ok(quote! {
             ObjectInfo {
+                mapping_symbols: &[#(#mapping),*], attribute_section: #section,
+                attribute_directive: #directive, triple_ending: #ending, unwind_index: #index,
                 addends_in_place: #addends_in_place,
                 flags: #flags, vendor: #vendor, attributes: #attributes, directives: #directives,
                 opening: #opening, sections: #sections, got_scope: GotScope::#scope, symbol_shift: #symbol_shift,

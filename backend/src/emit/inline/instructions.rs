@@ -296,6 +296,24 @@ impl Parser<'_> {
         Ok(None)
     }
 
+    /// What the mnemonic stands for without the suffix of a condition, under that condition.
+    fn find_conditional(&mut self, mnemonic: &str, operands: &[u8]) -> Result<Option<Match>, String> {
+        let target = self.target;
+        let Some(predication) = &target.predication else { return Ok(None) };
+        let (name, rest) = mnemonic.split_at(mnemonic.find('.').unwrap_or(mnemonic.len()));
+        let mut conditions = (0..).zip(predication.conditions);
+        let Some((condition, stem)) = conditions.find_map(|(at, it)| Some((at, name.strip_suffix(it.suffix)?))) else {
+            return Ok(None);
+        };
+        let takes = |found: &Match| found.code.iter().all(|it| predication.takes(target, it.opcode));
+        let mut found = self.find(&format!("{stem}{rest}"), operands)?.filter(takes);
+        for inst in found.iter_mut().flat_map(|found| &mut found.code) {
+            let operands = [self.function.operands_of(*inst), &[Operand::Condition(condition)]].concat();
+            *inst = self.function.new_inst(inst.opcode, &operands, inst.source);
+        }
+        Ok(found)
+    }
+
     pub(super) fn instruction(&mut self, mut statement: &[u8]) -> Result<(), String> {
         let syntax = &self.target.assembly.syntax;
         while !statement.is_empty() {
@@ -320,6 +338,9 @@ impl Parser<'_> {
                     }
                 }
                 None => found = self.find(&mnemonic, operands),
+            }
+            if let Ok(None) = found {
+                found = self.find_conditional(&mnemonic, operands);
             }
             self.state.shuns_registers = false;
             let Some(Match { prefix, mut code, .. }) = found? else {

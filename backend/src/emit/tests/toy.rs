@@ -161,6 +161,8 @@ pub fn target(pointer_bytes: u8, big_endian: bool) -> Target {
         object: ObjectInfo::default(),
         assembly: AssemblyInfo::default(),
         intrinsics: &[],
+        predication: None,
+        multiples: &[],
         syntax: Syntax {
             comment: "#",
             dollar_in_names: false,
