@@ -49,8 +49,8 @@ fn branches_reach_over_any_distance() {
     for recipe in built() {
         let workshop = Workshop::new(recipe).unwrap();
         workshop.write("main.c", "unsigned char rounds(void);\nint main(void) { return rounds() != 20; }\n").unwrap();
-        // Only here is a mebibyte beyond the reach of a jump.
-        let beyond_jumps = (recipe.name == "riscv64").then_some((76_000, "obj"));
+        // Only on these is a mebibyte beyond the reach of the usual long branch.
+        let beyond_jumps = ["riscv64", "sparc64"].contains(&&*recipe.name).then_some((76_000, "obj"));
         let long = if recipe.capacity.is_some() { 100 } else { 4200 };
         for (count, filetype) in [(20, "asm"), (long, "asm"), (long, "obj")].into_iter().chain(beyond_jumps) {
             workshop.write("case.ll", long_loop(count)).unwrap();

@@ -16,6 +16,8 @@ class CCAssignToReg<list<Register> registers> : CCAction {
   bit RoundsUp = false;
   // Whether each part takes its room on the stack all the same. A variadic call puts it in both places.
   bit Shadows = false;
+  // Whether they are only for the values before the first that gets none.
+  bit Leads = false;
   // Whether a value may take a register that an earlier one passed over. An array takes the first gap that holds it.
   bit BackFills = false;
   // Whether only the first value on the stack may straddle. The start of a `byval` copy then goes in registers too.
@@ -25,6 +27,8 @@ class CCAssignToReg<list<Register> registers> : CCAction {
 class CCPassAsInteger<int leastBits = 0> : CCAction { int LeastBits = leastBits; }
 // For a vector of 64 or 128 bits: starts again with its bits as one integer, or as doubles.
 class CCRecastVector<bit asDoubles> : CCAction { bit AsDoubles = asDoubles; }
+// Starts again with a narrow integer moved to the top of the type that it is promoted to.
+def CCPassAtTop : CCAction;
 // Starts again with the address of a copy.
 def CCPassByReference : CCAction;
 // At least this many bytes, at least this aligned. In an array, only the first element is so aligned.
@@ -33,6 +37,8 @@ class CCAssignToStack<int bytes, int alignment> : CCAction {
   int Alignment = alignment;
   // Whether a smaller value lies at the end of the bytes.
   bit AtEnd = false;
+  // A value whose offset is n times its size travels in entry n, if there is one.
+  list<Register> Mirrors = [];
 }
 
 class CCIf<CCAction action> : CCAction { CCAction Action = action; }
@@ -91,8 +97,10 @@ class CallingConv<list<string> names, list<CCAction> arguments, list<CCAction> r
   list<CCAction> Arguments = arguments;
   list<CCAction> Results = results;
   // The first words of the arguments on the stack travel in these. The stack has room for those words only if there
-  // are more, or the call is variadic.
+  // are more, or the call is variadic, or with `AlwaysHasSlots`. Results may have such places too. Several results are
+  // the fields of a struct, and are marked `inreg`.
   list<Register> SlotRegisters = [];
+  bit AlwaysHasSlots = false;
   list<Register> CalleeSaved = [];
   // A function saves these too, unless it returns a value in them, but no caller here counts on that.
   list<Register> AlsoSaved = [];

@@ -20,7 +20,7 @@ class Lowering<list<SDNode> nodes, list<SDNode> builds = []> {
 // Made only where they are legal, or by a lowering below. A constant with no pattern is loaded from read-only data.
 class Optional<list<SDNode> nodes> : Lowering<nodes>;
 def : Optional<[fpimm, zextload, sextload, truncstore, float_to_bits, bits_to_float, push_result, pop_result]>;
-def : Optional<[unaligned_load, unaligned_store, prefetch]>;
+def : Optional<[unaligned_load, unaligned_store, prefetch, flush_windows]>;
 def : Optional<[atomic_load, atomic_store, atomic_swap, atomic_load_add, atomic_cmp_swap, atomic_cmp_swap_pair]>;
 def : Optional<[got_symbol, local_tls_symbol, got_tls_symbol, descriptor_symbol, dynamic_tls_symbol, thread_pointer,
                 guard_address, builtin_setjmp, builtin_longjmp]>;

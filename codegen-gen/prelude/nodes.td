@@ -95,6 +95,9 @@ def ret       : SDNode<SDTNone, [SDNPSideEffect]>;
 def trap      : SDNode<SDTNone, [SDNPSideEffect]>;
 def prefetch  : SDNode<SDTJump, [SDNPSideEffect]>;
 def debugtrap : SDNode<SDTNone, [SDNPSideEffect]>;
+// With a `RegisterWindow`: writes each window to the reserved bytes of its frame. Those end with its frame pointer and
+// its return address.
+def flush_windows : SDNode<SDTNone, [SDNPSideEffect]>;
 // Where a type has these two, results of it are passed on a stack of registers. The address is of a scratch slot.
 def push_result : SDNode<SDTypeProfile<0, 2, [SDTCisPtrTy<1>]>, [SDNPSideEffect]>;
 def pop_result  : SDNode<SDTypeProfile<1, 1, [SDTCisPtrTy<1>]>, [SDNPSideEffect]>;

@@ -30,6 +30,8 @@ pub struct Recipe {
     pub assemble: String,
     pub link: String,
     pub run: String,
+    /// The C compiler that takes the place of llc on the other side of a call.
+    pub abi_partner: Option<String>,
     /// The most IR instructions in one program, if the machine is small. A wide one counts once for each 32 bits.
     pub capacity: Option<usize>,
     /// Words by which the linker says that a program does not fit in the machine.

@@ -58,6 +58,10 @@ impl Workshop {
         self.step(&self.recipe.assemble.replace("{asm}", assembly).replace("{obj}", object)).run().map(drop)
     }
 
+    pub fn compile_c(&self, command: &str, source: &str, object: &str) -> Result<(), Failure> {
+        self.step(&command.replace("{c}", source).replace("{obj}", object)).run().map(drop)
+    }
+
     /// Links objects and C files that were compiled for a relocation model.
     pub fn link(&self, inputs: &str, model: &str, executable: &str) -> Result<(), Failure> {
         let inputs = format!("{} {inputs}", self.recipe.models.get(model).map_or("", String::as_str));

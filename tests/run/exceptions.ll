@@ -1,4 +1,4 @@
-; TARGETS: x86_64 aarch64 arm ppc64le s390x riscv64
+; TARGETS: x86_64 aarch64 arm ppc64le s390x mips mipsel sparc64 riscv64
 ; LINK: -lstdc++
 ; EXPECT: i64 @sorts(i64 0) == 1
 ; EXPECT: i64 @sorts(i64 1) == 115
@@ -10,7 +10,7 @@
 @_ZTIl = external constant ptr
 @cleaned = global i32 0
 declare i32 @__gxx_personality_v0(...)
-declare ptr @__cxa_allocate_exception(i64)
+declare ptr @__cxa_allocate_exception(ptr)
 declare void @__cxa_throw(ptr, ptr, ptr)
 declare void @__cxa_rethrow()
 declare ptr @__cxa_begin_catch(ptr)
@@ -21,7 +21,7 @@ define i64 @thrower(i64 %kind) {
   %none = icmp eq i64 %kind, 0
   br i1 %none, label %return, label %throw
 throw:
-  %object = call ptr @__cxa_allocate_exception(i64 8)
+  %object = call ptr @__cxa_allocate_exception(ptr inttoptr (i32 8 to ptr))
   store i64 %kind, ptr %object
   %is_int = icmp eq i64 %kind, 1
   %type = select i1 %is_int, ptr @_ZTIi, ptr @_ZTIl

@@ -1,5 +1,5 @@
 ; On a 32-bit machine, the library's routines give these results through memory.
-; EXCEPT: avr arm (their libraries have no such routines)
+; EXCEPT: avr arm mips mipsel (their libraries have no such routines)
 
 ; EXPECT: i32 @scaled(i32 7, float 1.5) == 10
 define i32 @scaled(i32 %n, float %x) {

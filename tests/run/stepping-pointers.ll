@@ -1,5 +1,5 @@
 ; Loops whose steps become a part of their accesses.
-; EXCEPT: s390x (the sums are of little-endian words)
+; EXCEPT: mips s390x sparc64 (the sums are of little-endian words)
 
 @text = global [6 x i8] c"\01\02\03\04\05\00", align 2
 @buffer = global [6 x i8] c"......", align 2

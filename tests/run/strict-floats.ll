@@ -1,4 +1,4 @@
-; TARGETS: x86_64 aarch64 arm ppc64le s390x riscv64 riscv32
+; TARGETS: x86_64 aarch64 arm ppc64le s390x sparc64 riscv64 riscv32
 ; EXPECT: i64 @last_bit() == 1
 ; EXPECT: double @zero_rounded_down(i64 0) == 0.0
 ; EXPECT: i32 @signals(double 0x7FF8000000000000) == 1

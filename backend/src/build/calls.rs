@@ -198,7 +198,7 @@ impl<'a> Lowering<'a> {
                 Location::Register(register) => self.dag.argument_in(how.value, register, part),
                 Location::Stack(offset) if offset < slots => {
                     let by_value = how.by_value.filter(|_| !passing.is_by_reference);
-                    self.dag.read_slots(assigner, (how.value, offset, by_value), part)
+                    self.dag.read_slots(assigner, (how.value, offset, by_value), part, false)
                 }
                 Location::Stack(offset) => {
                     let area = self.dag.incoming_area();
@@ -215,6 +215,7 @@ impl<'a> Lowering<'a> {
                     self.dag.load(passing.copied, parts[0], 0, Access::aligned(Align::covering(part.bytes().into())));
                 self.dag.narrow_argument(copy, ty)
             }
+            false if passing.shift != 0 => self.dag.bit_field(parts[0], passing.shift, ty),
             false => self.dag.accept(&parts, passing.ty, ty, how.extension),
         })
     }

@@ -3,7 +3,7 @@
 use super::intrinsics::{Intrinsic, Use, one};
 use super::{Lowering, unsupported};
 use crate::Result;
-use crate::dag::{Argument, CallSite, Op, Parts, Ty, Value, op};
+use crate::dag::{Argument, CallSite, Node, Op, Parts, Ty, Value, op};
 use crate::mir::StackKind;
 use crate::target::PhysReg;
 
@@ -50,8 +50,24 @@ impl Lowering<'_> {
         Ok((0..frames_up).fold(own, |frame, _| self.dag.load(self.dag.pointer_type(), frame, 0, access)))
     }
 
+    /// Where a frame's register window has its frame pointer, which the return address follows.
+    fn window_record(&mut self, frames_up: u64) -> Value {
+        let (info, access, pointer) =
+            (&self.dag.description.target.frame, self.pointer_access(), self.dag.pointer_type());
+        let offset = u64::from(info.stack_bias + info.reserved_bytes - 2 * pointer.bytes());
+        self.dag.function.frame.keeps_frame_pointer = true;
+        self.dag.push(Node::new(op::FLUSH_WINDOWS, Ty::VOID, &[]));
+        let top = (0..frames_up).fold(self.stack_pointer(), |top, _| self.dag.load(pointer, top, offset, access));
+        self.dag.offset(top, offset)
+    }
+
     fn frame_address(&mut self, frames_up: u64) -> Result<Value> {
         let info = &self.dag.description.target.frame;
+        if info.window.is_some() && frames_up <= MOST_FRAMES_UP {
+            let record = self.window_record(frames_up);
+            let biased = self.dag.load(self.dag.pointer_type(), record, 0, self.pointer_access());
+            return Ok(self.dag.offset(biased, info.stack_bias.into()));
+        }
         if !info.homes.is_empty() {
             // In a chain, it is where the link is.
             let Some(frames_up) = frames_up.checked_sub((!info.push_frame.is_empty()).into()) else {
@@ -71,6 +87,10 @@ impl Lowering<'_> {
 
     fn place_of_return_address(&mut self, frames_up: u64) -> Result<Value> {
         let info = &self.dag.description.target.frame;
+        if info.window.is_some() && frames_up <= MOST_FRAMES_UP {
+            let record = self.window_record(frames_up);
+            return Ok(self.dag.offset(record, self.dag.pointer_type().bytes().into()));
+        }
         if let Some(home) = info.home(info.return_address) {
             self.dag.function.frame.has_calls = true;
             let top = self.stack_pointer_on_entry(frames_up)?;

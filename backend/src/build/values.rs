@@ -118,6 +118,9 @@ impl Lowering<'_> {
             self.dag[address].flags = crate::dag::Flags::VARIABLE;
             self.dag[address].align = symbol.align.unwrap_or(ir::Align::ONE);
         }
+        if scope == GotScope::Globals && !symbol.is_definition() && (symbol.dso_local || !self.module.asm.is_empty()) {
+            self.dag[address].flags = self.dag[address].flags.union(crate::dag::Flags::MAY_BE_LOCAL);
+        }
         Ok(address)
     }
 }

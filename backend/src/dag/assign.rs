@@ -20,6 +20,8 @@ pub struct Passing {
     pub is_by_reference: bool,
     /// The type of the copy, in which the lanes of a vector may have grown.
     pub copied: Ty,
+    /// How far a narrow integer is shifted up within `ty`.
+    pub shift: u32,
     pub locations: SmallVec<[Location; 2]>,
 }
 
@@ -132,23 +134,22 @@ impl Assigner {
                         let group = (!follows).then_some((step, how.array_length.max(1) as usize));
                         locations.extend(self.fill(dag, &list, group));
                     }
+                    Place::Registers(list) if list.leads && self.memory_end != 0 => {}
                     Place::Registers(list) => {
                         let elements = if list.closes && is_first { how.array_length.max(1) as usize } else { 1 };
                         self.take(dag, &list, if is_split { count } else { 1 }, elements, &mut locations);
                         is_shadow = list.shadows && locations.len() > before;
                     }
-                    Place::Stack { bytes, alignment, at_end } => {
+                    Place::Stack { bytes, alignment, at_end, mirrors } => {
                         let (size, align) = how.by_value.unwrap_or((part.bytes(), Align::ONE));
                         let alignment = alignment_of(entry, how, is_first, align.bytes().max(alignment.into()));
                         let offset = self.reserve(size, bytes, alignment);
                         let is_end_of_packed = how.is_packed && locations.len() + 1 == count;
                         self.padding = if is_end_of_packed { (count as u32 * size - ty.bytes()).into() } else { 0 };
                         self.memory_end = self.stack_bytes;
-                        locations.push(Location::Stack(if at_end {
-                            self.stack_bytes - u64::from(size)
-                        } else {
-                            offset
-                        }));
+                        let offset = if at_end { self.stack_bytes - u64::from(size) } else { offset };
+                        let mirror = mirrors.get(offset as usize / size.max(1) as usize);
+                        locations.push(mirror.map_or(Location::Stack(offset), |&it| Location::Register(it)));
                     }
                     Place::AsInteger(bits) if ty.is_integer() && ty.bits() >= bits.into() => {}
                     Place::AsInteger(bits) => {
@@ -166,6 +167,11 @@ impl Assigner {
                             return self.assign_as(dag, recast, how, false);
                         }
                     }
+                    Place::AtTop if ty.is_vector() || !ty.is_integer() || ty.bits() >= part.bits() => {}
+                    Place::AtTop => {
+                        let shift = part.bits() - ty.bits();
+                        return Ok(self.assign(dag, part, how)?.map(|passing| Passing { shift, ..passing }));
+                    }
                     Place::ByReference => {
                         let pointer =
                             Argument { by_value: None, marks: Marks(how.marks.0 & !Marks::BY_VALUE.0), ..*how };
@@ -181,7 +187,7 @@ impl Assigner {
                 return Ok(None);
             }
         }
-        Ok(Some(Passing { ty, is_by_reference: false, copied: ty, locations }))
+        Ok(Some(Passing { ty, is_by_reference: false, copied: ty, shift: 0, locations }))
     }
 
     /// Takes room on the stack for `size` bytes, in steps of `step`.
@@ -251,7 +257,7 @@ impl Assigner {
             self.memory_end = self.stack_bytes;
             locations.push(Location::Stack(offset));
         }
-        Passing { ty: word, is_by_reference: false, copied: word, locations }
+        Passing { ty: word, is_by_reference: false, copied: word, shift: 0, locations }
     }
 
     pub fn argument(&mut self, dag: &Dag, ty: Ty, how: &Argument) -> Result<Passing> {

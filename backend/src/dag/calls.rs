@@ -182,9 +182,12 @@ impl Dag {
     /// How results of these types come back; `None` if they must go through memory.
     pub fn result_passing(&self, convention: u8, types: &[Ty]) -> Result<Option<SmallVec<[Passing; 2]>>> {
         let (mut assigner, mut all) = (Assigner::new(self.convention(convention).results), SmallVec::new());
+        let (marks, slots) =
+            (if types.len() > 1 { Marks::IN_REGISTER } else { Marks(0) }, self.slot_bytes(self.convention(convention)));
+        let travels = |location: &Location| !matches!(*location, Location::Stack(offset) if offset >= slots);
         for &ty in types {
-            match assigner.assign(self, ty, &Argument::plain(Value::NONE))? {
-                Some(passing) if assigner.stack_bytes == 0 && !passing.is_by_reference => all.push(passing),
+            match assigner.assign(self, ty, &Argument { marks, ..Argument::plain(Value::NONE) })? {
+                Some(passing) if passing.locations.iter().all(travels) && !passing.is_by_reference => all.push(passing),
                 _ => return Ok(None),
             }
         }
@@ -278,6 +281,9 @@ impl Dag {
             } else if op == op::TAIL_CALL && argument.by_value.is_some() {
                 // It may lie where another argument goes.
                 (self.copy_of(argument)?, argument.by_value)
+            } else if passing.shift != 0 {
+                let wide = self.resize(op::ANYEXT, argument.value, passing.ty);
+                (self.by_constant(op::SHL, wide, passing.shift), None)
             } else {
                 (argument.value, argument.by_value)
             };
@@ -362,10 +368,14 @@ impl Dag {
     /// `call` is the call itself, or the entry of the block that it returns to.
     pub fn results_of(&mut self, call: Value, site: &CallSite<'_>) -> Result<Parts> {
         let passings = self.results_in_registers(site.convention, site.results)?;
-        let mut all: SmallVec<[Parts; 2]> = SmallVec::new();
+        let (mut all, mut slots) = (SmallVec::<[Parts; 2]>::new(), Assigner::new(&[]));
         for passing in &passings {
             let (part, _) = self.part_type(passing.ty)?;
-            all.push(registers(passing).map(|register| self.result(call, register, part)).collect());
+            let read = |location: &Location| match *location {
+                Location::Register(register) => self.result(call, register, part),
+                Location::Stack(offset) => self.read_slots(&mut slots, (call, offset, None), part, true),
+            };
+            all.push(passing.locations.iter().map(read).collect());
         }
         let extension =
             if self.convention(site.convention).extends_results { site.result_extension } else { op::ANYEXT };
@@ -404,9 +414,16 @@ impl Dag {
 
     pub fn ret(&mut self, values: &[Value], extension: Op) -> Result<()> {
         let types: SmallVec<[_; 2]> = values.iter().map(|&value| self.ty(value)).collect();
-        let mut list = SmallVec::<[_; 4]>::new();
-        for (&value, passing) in values.iter().zip(self.results_in_registers(self.function.frame.convention, &types)?) {
-            list.extend(self.pass(value, passing.ty, extension)?.into_iter().zip(registers(&passing)));
+        let (convention, mut list) = (self.function.frame.convention, SmallVec::new());
+        for (&value, passing) in values.iter().zip(self.results_in_registers(convention, &types)?) {
+            for (part, location) in self.pass(value, passing.ty, extension)?.into_iter().zip(passing.locations) {
+                match location {
+                    Location::Register(register) => list.push((part, register)),
+                    Location::Stack(offset) => {
+                        self.fill_slots(self.convention(convention), (part, offset, None), &mut list)
+                    }
+                }
+            }
         }
         for index in (0..list.len()).rev() {
             if self.legality.has(op::PUSH_RESULT, self.ty(list[index].0)) {
@@ -419,11 +436,4 @@ impl Dag {
         self.push_with_list(Node::new(op::RET, Ty::VOID, &[]), list);
         Ok(())
     }
-}
-
-fn registers(passing: &Passing) -> impl Iterator<Item = PhysReg> {
-    passing
-        .locations
-        .iter()
-        .filter_map(|&location| if let Location::Register(register) = location { Some(register) } else { None })
 }

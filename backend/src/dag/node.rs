@@ -65,6 +65,8 @@ impl Flags {
     pub const REASSOC: Self = Self(1 << 12);
     /// Of a symbol: it is a function of this module, which no other can take the place of.
     pub const DEFINED: Self = Self(1 << 13);
+    /// Of a symbol: it is only declared, and assembly in this module may well define it.
+    pub const MAY_BE_LOCAL: Self = Self(1 << 15);
 
     pub const fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)

@@ -22,7 +22,7 @@ impl Dag {
     /// The room on the stack that a call gives its arguments, which end at `end`.
     pub fn argument_area(&self, convention: &CallingConv, assigner: &Assigner, end: u64, is_variadic: bool) -> u64 {
         let slots = self.slot_bytes(convention);
-        if is_variadic || assigner.memory_end > slots { end.max(slots) } else { 0 }
+        if convention.always_has_slots || is_variadic || assigner.memory_end > slots { end.max(slots) } else { 0 }
     }
 
     /// Counts the slot registers of the arguments so far as taken.
@@ -74,19 +74,21 @@ impl Dag {
         }
     }
 
-    /// The reverse of `fill_slots`. `entry` is the function's.
+    /// The reverse of `fill_slots`. `entry` is the function's, or else what a result comes from.
     pub fn read_slots(
         &mut self,
         assigner: &mut Assigner,
         (entry, offset, by_value): (Value, u64, Option<(u32, Align)>),
         ty: Ty,
+        is_result: bool,
     ) -> Value {
         let convention = self.convention(self.function.frame.convention);
         let bytes = by_value.map_or(ty.bytes(), |(bytes, _)| bytes).into();
         let mut pieces = SmallVec::<[Value; 2]>::new();
         for (register, _, piece, lowest) in self.slot_pieces(convention, offset, bytes) {
             let known = assigner.arrived.filter(|&(own, _)| own == register);
-            let word = known.map_or_else(|| self.argument_in(entry, register, self.legality.word), |(_, word)| word);
+            let own = if is_result { register } else { self.description.target.frame.within(register) };
+            let word = known.map_or_else(|| self.result(entry, own, self.legality.word), |(_, word)| word);
             assigner.arrived = Some((register, word));
             pieces.push(if by_value.is_some() { word } else { self.bit_field(word, lowest, piece) });
         }

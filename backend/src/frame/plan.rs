@@ -291,7 +291,7 @@ impl Plan {
         let mut red_zone = if is_leaf && !frame.forbids_red_zone { info.red_zone } else { 0 };
         // Wherever the stack pointer moves to, the reserved bytes are above it.
         let mut reserved = 0;
-        if info.reserved_bytes != 0 && (!is_leaf || total - pushed_depth > red_zone.into()) {
+        if info.reserved_bytes != 0 && (!is_leaf || self.opens_window || total - pushed_depth > red_zone.into()) {
             (reserved, red_zone) = (info.reserved_bytes.next_multiple_of(most_alignment), 0);
             total += u64::from(reserved);
         }

@@ -14,6 +14,8 @@ pub struct CallingConv {
     pub results: &'static [Assignment],
     /// The first words of the arguments on the stack travel in these.
     pub slot_registers: &'static [PhysReg],
+    /// Whether every call has room on the stack for those words.
+    pub always_has_slots: bool,
     /// What a call leaves intact; it overwrites every other register.
     pub callee_saved: &'static [PhysReg],
     /// What a function saves besides, unless it returns a value there. No call counts on it.
@@ -88,6 +90,8 @@ pub enum Place {
     RecastVector {
         as_doubles: bool,
     },
+    /// A narrow integer moves to the top of the type that it is promoted to.
+    AtTop,
     /// A copy is made, and its address is passed.
     ByReference,
     /// At least this many bytes, at least this aligned.
@@ -96,6 +100,8 @@ pub enum Place {
         alignment: u32,
         /// Whether a smaller value lies at the end of the bytes.
         at_end: bool,
+        /// A value whose offset is n times its size travels in entry n, if there is one.
+        mirrors: &'static [PhysReg],
     },
 }
 
@@ -119,6 +125,8 @@ pub struct RegisterList {
     pub back_fills: bool,
     /// Whether only the first value on the stack may straddle. The start of a copy then goes in registers too.
     pub straddles_once: bool,
+    /// Whether they are only for the values before the first that gets none.
+    pub leads: bool,
 }
 
 #[derive(Debug)]

@@ -22,7 +22,14 @@ impl<'a> Machine<'a> {
         let slot_registers = self.registers.list_field(record, "SlotRegisters")?;
         let flags = flags(
             record,
-            &["ReturnsStructPointer", "ExtendsResults", "PacksAggregates", "GroupsFloats", "ExceptVariadic"],
+            &[
+                "AlwaysHasSlots",
+                "ReturnsStructPointer",
+                "ExtendsResults",
+                "PacksAggregates",
+                "GroupsFloats",
+                "ExceptVariadic",
+            ],
         )?;
         let (attribute, features) = (record.text("Attribute")?, self.features.test(record)?);
         let [enter, leave] = ["Enter", "Leave"].map(|field| self.template(&record.dags(field)?, &Vec::new()));
@@ -67,6 +74,7 @@ impl<'a> Machine<'a> {
                     "Descends",
                     "RoundsUp",
                     "Shadows",
+                    "Leads",
                     "BackFills",
                     "StraddlesOnce",
                 ],
@@ -76,12 +84,14 @@ impl<'a> Machine<'a> {
             action.int::<u8>("LeastBits").map(number).map(|bits| quote!(Place::AsInteger(#bits)))?
         } else if action.is_a("CCRecastVector") {
             flags(action, &["AsDoubles"]).map(|flags| quote!(Place::RecastVector { #flags }))?
+        } else if action.name() == "CCPassAtTop" {
+            quote!(Place::AtTop)
         } else if action.name() == "CCPassByReference" {
             quote!(Place::ByReference)
         } else {
             let (bytes, alignment) = (number(action.int::<u32>("Bytes")?), number(action.int::<u32>("Alignment")?));
-            let flags = flags(action, &["AtEnd"])?;
-            quote!(Place::Stack { bytes: #bytes, alignment: #alignment, #flags })
+            let (flags, mirrors) = (flags(action, &["AtEnd"])?, self.registers.list_field(action, "Mirrors")?);
+            quote!(Place::Stack { bytes: #bytes, alignment: #alignment, mirrors: #mirrors, #flags })
         };
         let [marks, lacks] = [marks, lacks].map(|names| quote!(Marks(0) #(.union(Marks::#names))*));
         Ok(quote!(Assignment { types: #types, marks: #marks, lacks: #lacks, least_parts: #least_parts, place: #place }))

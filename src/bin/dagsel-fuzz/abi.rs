@@ -3,7 +3,7 @@
 //! The callee checks each scalar of its arguments, and the caller those of the result and some values of its own that
 //! live across the call. Each check leaves a 1 in the memory.
 
-use crate::lab::{Case, Lab, MEMORY_BYTES, Machine, Sources, Way};
+use crate::lab::{C_LINE, Case, Lab, MEMORY_BYTES, Machine, Sources, Way};
 use dagsel_harness::Failure;
 use fastrand::Rng;
 
@@ -64,7 +64,8 @@ fn shape(machine: &Machine, rng: &mut Rng, scalars: &[&'static str], depth: u32)
     match rng.u32(..8 + depth * 8) {
         0..3 if depth < 3 => {
             let kinds = ["union", "struct __attribute__((packed))", "struct __attribute__((aligned(16)))"];
-            let kind = kinds[..if machine.pointer_bits > 16 { 3 } else { 2 }].get(rng.usize(..20)).unwrap_or(&"struct");
+            let kind = kinds[..if machine.pointer_bits > 16 { 3 } else { 2 }].get(rng.usize(..20));
+            let kind = kind.filter(|_| machine.has("irregular-arguments")).unwrap_or(&"struct");
             let count = rng.choice([1, 2, 2, 2, 3, 4, 6]).unwrap_or(1);
             Shape::Struct(kind, (0..count).map(|_| shape(machine, rng, scalars, depth + 1)).collect())
         }
@@ -86,6 +87,7 @@ pub fn generate(machine: &Machine, seed: u64) -> Signature {
 fn signature(machine: &Machine, mut rng: Rng) -> Signature {
     let least_word = |name: &str| match name {
         "__int128" => 64,
+        "ints" | "floats" if !machine.has("irregular-arguments") => u32::MAX,
         "ints" | "floats" => 32,
         _ => 0,
     };
@@ -267,7 +269,8 @@ impl Signature {
 }
 
 fn translate(lab: &Lab, sources: [String; 2]) -> Result<Vec<String>, Failure> {
-    sources.iter().map(|c| lab.translate(c, "-O1 -fPIC")).collect()
+    let quoted = |c: &str| c.lines().map(|line| format!("{C_LINE}{line}\n")).collect::<String>();
+    sources.iter().map(|c| Ok(lab.translate(c, "-O1 -fPIC")? + &quoted(c))).collect()
 }
 
 impl Case for Signature {

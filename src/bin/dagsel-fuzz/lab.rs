@@ -10,6 +10,9 @@ use std::time::Duration;
 /// The size of the array in which a case leaves its results.
 pub const MEMORY_BYTES: usize = 4096;
 
+/// Starts each line of the C source that a module of the mode `abi` ends with.
+pub const C_LINE: &str = "; C: ";
+
 const TOO_LARGE: &str = "the program does not fit in the machine";
 
 /// What the memory holds when a case starts: mostly bytes at some edge.
@@ -224,6 +227,11 @@ impl<'a> Lab<'a> {
         let words = format!("{flags} part{part}.ll -o part{part}.{extension}");
         let limit = Duration::from_secs(10 + module.len() as u64 / 20_000);
         if way.compilers[part] == Compiler::Llc {
+            if let Some(command) = self.machine.recipe.abi_partner.as_ref().filter(|_| module.contains(C_LINE)) {
+                let lines: Vec<_> = module.lines().filter_map(|line| line.strip_prefix(C_LINE)).collect();
+                self.workshop.write("partner.c", lines.join("\n"))?;
+                return self.workshop.compile_c(command, "partner.c", &format!("part{part}.o")).map(|()| Vec::new());
+            }
             return self.workshop.llvm("llc", &words).working_for(limit).run().map(|_| Vec::new());
         }
         let program = self.machine.compiler.clone().map_or_else(std::env::current_exe, Ok)?;

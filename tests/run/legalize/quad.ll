@@ -1,5 +1,5 @@
 ; fp128, whether a register holds it or not.
-; EXCEPT: avr arm (their run-time libraries have no routines for fp128)
+; EXCEPT: avr arm mips mipsel (their run-time libraries have no routines for fp128)
 
 ; The sum keeps a bit that a double would lose.
 ; EXPECT: double @survives(double 1.0, double 0x39B0000000000000) == 0x39B0000000000000

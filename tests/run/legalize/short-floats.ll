@@ -1,5 +1,5 @@
 ; half and bfloat round once, whatever they are computed in.
-; EXCEPT: avr riscv64 ppc64le s390x (their run-time libraries have no routines for half)
+; EXCEPT: avr riscv64 ppc64le s390x mips mipsel sparc64 (their run-time libraries have no routines for half)
 
 ; EXPECT: half @add(half 0xH3C00, half 0xH1000) == 0xH3C00
 ; EXPECT: half @add(half 0xH3C01, half 0xH1000) == 0xH3C02

@@ -202,6 +202,7 @@ pub fn can_leave_out(name: &str) -> bool {
         "long-double",
         "subnormals",
         "variadic-aggregates",
+        "irregular-arguments",
         "llc-O0",
         "llc-bfloat",
     ]

@@ -1,0 +1,4 @@
+// MIPS32 with the most significant byte first.
+
+defvar isBigEndian = true;
+include "target.td"
