@@ -35,7 +35,10 @@ fn verify(workshop: &Workshop, file: &str, case: &str) {
     let report = outcome.unwrap_or_else(|failure| panic!("{case}: {}", failure.stdout())).concat();
     // The tool itself lacks these relocations.
     let is_real = |line: &str| {
-        line.contains("warning") && !["R_ARM_TLS_LDO32", "R_390_PC32"].iter().any(|name| line.contains(name))
+        line.contains("warning")
+            && !["R_ARM_TLS_LDO32", "R_390_PC32", "R_MIPS_PC32", "R_SPARC_DISP32"]
+                .iter()
+                .any(|name| line.contains(name))
     };
     assert!(!report.lines().any(is_real), "{case}: {report}");
 }

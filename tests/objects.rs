@@ -139,3 +139,40 @@ int main(void) { count++; per_thread += 10; return chosen() != 4332; }";
     workshop.link("main.c ./library.so", "static", "main").unwrap();
     workshop.run("main", Duration::from_secs(60)).unwrap();
 }
+
+/// Lazy binding and the dynamic model of thread-local storage both need the register that holds the table.
+#[test]
+#[ignore = "needs the emulators"]
+fn a_shared_library_sets_its_global_pointer() {
+    let library = "@per_thread = thread_local global i32 20
+@own = internal global [20000 x i32] zeroinitializer
+declare i32 @hook(i32)
+define i32 @total() {
+  store volatile i32 300, ptr getelementptr (i32, ptr @own, i32 19000)
+  %first = call i32 @hook(i32 1)
+  %a = load i32, ptr @per_thread
+  %b = load volatile i32, ptr getelementptr (i32, ptr @own, i32 19000)
+  %ab = add i32 %a, %b
+  %all = add i32 %ab, %first
+  %second = tail call i32 @hook(i32 %all)
+  ret i32 %second
+}";
+    let main = "extern int total(void); extern _Thread_local int per_thread;
+int hook(int x) { return x + 4000; }
+int main(void) { per_thread += 10; return total() != 8331; }";
+    for recipe in built().filter(|recipe| ["mips", "mipsel", "sparc64"].contains(&&*recipe.name)) {
+        let (workshop, triple) = (Workshop::new(recipe).unwrap(), &recipe.triple);
+        workshop.write("library.ll", library).unwrap();
+        workshop.write("main.c", main).unwrap();
+        let run = |command: String| {
+            let (program, words) = command.split_once(' ').unwrap();
+            Tool::new(program, &recipe.packages).words(words).inside(workshop.folder()).run().unwrap()
+        };
+        let link =
+            |inputs, output| recipe.link.replace(" -static", "").replace("{objs}", inputs).replace("{exe}", output);
+        compile(recipe, &workshop, "-relocation-model=pic -filetype=obj library.ll").unwrap();
+        run(link("-shared -Wl,-z,text library.o", "library.so"));
+        run(link("main.c ./library.so", "main"));
+        run(recipe.run.replace("{exe}", &format!("-L /usr/{triple} -E LD_LIBRARY_PATH=/usr/{triple}/lib ./main")));
+    }
+}

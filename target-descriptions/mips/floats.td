@@ -119,7 +119,5 @@ foreach f = precisions in {
 def : Moves<FPR32, (MOV_S $dst, $src), (SWC1 $reg, inSlot), (LWC1 $reg, inSlot)>;
 def : Moves<FPR64, (MOV_D $dst, $src), (SDC1 $reg, inSlot), (LDC1 $reg, inSlot)>;
 
-// `long double` is a double, so the libraries have nothing wider.
-foreach routine = !instances<Libcall>() in
-  if !not(!empty(!filter(type, routine.Types, !eq(type, f128)))) then
-    def : Libcall<routine.Node, routine.Types, "">;
+// `long double` is a double.
+defm : MathCalls<f128, "f128">;
