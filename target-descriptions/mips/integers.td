@@ -32,7 +32,8 @@ multiclass Shift<string mnemonic, int function, int rotates, SDNode operation> {
     let n = rotates;
     let Pattern = [(set GPR:$d, (operation $t, $s))];
   }
-  def : Pat<(operation $a, (and $n, 31)), (!cast<Instruction>(NAME # "V") $a, $n)>;
+  if !not(rotates) then
+    def : Pat<(operation $a, (and $n, 31)), (!cast<Instruction>(NAME # "V") $a, $n)>;
 }
 defm SLL  : Shift<"sll", 0, 0, shl>;
 defm SRL  : Shift<"srl", 2, 0, srl>;

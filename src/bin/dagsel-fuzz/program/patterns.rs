@@ -235,10 +235,10 @@ impl<'a> Deriver<'a> {
                 let ordering = self.to.random.pick(&["acquire", "release", "acq_rel", "seq_cst"]);
                 self.to.machine.has("atomics").then(|| self.to.effect(Op::Fence(ordering), Vec::new()))
             }
-            "store" | "truncstore" | "atomic_store" => {
+            "store" | "unaligned_store" | "truncstore" | "atomic_store" => {
                 let ty = self.type_where(&[node.first], Type::is_loadable)?;
                 let (pointer, mut value) = (self.address(node.first + 1)?, self.value(node.first, ty)?);
-                if node.name() != "store" {
+                if !matches!(node.name(), "store" | "unaligned_store") {
                     let bits = self.inner(0, ty)?;
                     value = self.to.resize("zext", value, bits);
                 }
@@ -337,7 +337,7 @@ impl<'a> Deriver<'a> {
         }
         let is_possible = ordering.is_none() || self.to.machine.has("atomics") && ty.total_bits() <= self.word().bits();
         is_possible.then_some(Access {
-            align: ty.bytes().next_power_of_two().min(16) as u32,
+            align: if name.starts_with("unaligned") { 1 } else { ty.bytes().next_power_of_two().min(16) as u32 },
             ordering,
             ..Access::default()
         })
@@ -463,7 +463,7 @@ impl<'a> Deriver<'a> {
                     .then(|| self.to.push(narrow, Op::Lookup, vec![offset]))?;
                 return Some(self.to.resize(if name == "sextload" { "sext" } else { "zext" }, value, ty.bits()));
             }
-            "load" if ty.is_loadable() => {
+            "load" | "unaligned_load" if ty.is_loadable() => {
                 let pointer = self.address(a)?;
                 (Op::Load(self.access(slot, &pointer, ty)?), vec![pointer])
             }

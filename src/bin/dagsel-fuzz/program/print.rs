@@ -44,6 +44,7 @@ struct Printer {
     /// What follows `ptr` and `call` where code has an address space of its own.
     space: String,
     free_addresses: &'static [u32],
+    only_internal_is_local: bool,
     has_run: bool,
     /// The name of the instruction in hand, and how many lines it has taken.
     stem: String,
@@ -94,7 +95,9 @@ impl Program {
 impl Printer {
     fn new(machine: &Machine) -> Self {
         let space = machine.code_space.map(|number| format!(" addrspace({number})")).unwrap_or_default();
-        Self { space, ..Self::default() }
+        let only_internal_is_local =
+            machine.description.target.object.got_scope == dagsel_backend::target::GotScope::Globals;
+        Self { space, only_internal_is_local, ..Self::default() }
     }
 
     fn finish(mut self, rest: &str) -> Sources {
@@ -147,8 +150,12 @@ impl Printer {
             }
             Operand::Constant(ty, ref value) => ty.literal(value),
             Operand::Memory { is_local, offset } => {
-                self.declarations.extend((!is_local).then(|| "@shared = alias i8, ptr @memory".into()));
-                let name = if is_local { "@memory" } else { "@shared" };
+                let (name, alias) = match (is_local, self.only_internal_is_local) {
+                    (false, _) => ("@shared", Some("@shared = alias i8, ptr @memory")),
+                    (true, true) => ("@own", Some("@own = internal alias i8, ptr @memory")),
+                    (true, false) => ("@memory", None),
+                };
+                self.declarations.extend(alias.map(String::from));
                 if offset == 0 { name.into() } else { format!("getelementptr (i8, ptr {name}, i32 {offset})") }
             }
         };
