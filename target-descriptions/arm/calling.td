@@ -10,7 +10,8 @@ let Closes = true in {
   }
   let BackFills = true in {
     def InSingles : CCAssignToReg<Registers<"S", !range(16)>.List>;
-    def InDoubles : CCAssignToReg<Registers<"D", !range(8)>.List> { let AlignsPairs = true; }
+    def InDoubles : CCAssignToReg<Registers<"D", !range(8)>.List>;
+    def InDoublesOrPairs : CCAssignToReg<InDoubles.Registers> { let AlignsPairs = true; }
   }
 }
 
@@ -35,7 +36,7 @@ multiclass Conventions<list<CCAction> hardVectors, list<CCAction> baseVectors> {
   }
 }
 let Predicates = [Predicate<[NEON]>] in
-  defm WithVectors : Conventions<[CCRecastVector<true>], [CCRecastVector<false>]>;
+  defm WithVectors : Conventions<[CCRecastVector<true>, CCIfType<[f64], InDoublesOrPairs>], [CCRecastVector<false>]>;
 defm WithLanes : Conventions<[], []>;
 
 // No register is free where a prologue may stand, so this borrows one.

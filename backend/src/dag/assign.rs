@@ -97,7 +97,9 @@ impl Assigner {
 
     fn assign_as(&mut self, dag: &Dag, ty: Ty, how: &Argument, is_own_type: bool) -> Result<Option<Passing>> {
         let (part, count) = dag.part_type(ty)?;
-        let is_split = !ty.is_vector() && count > 1;
+        // Where only one value may straddle, the lanes of a vector stay together as the words of an integer do.
+        let is_whole = || !ty.is_vector() || ty.total_bits() >= 64 && !self.splitting_registers().is_empty();
+        let is_split = count > 1 && is_whole();
         let (mut locations, used_before) = (SmallVec::new(), self.used.len());
         while locations.len() < count {
             let is_first = locations.is_empty();
@@ -127,13 +129,13 @@ impl Assigner {
                     {
                         return Ok(Some(self.split_copy(dag, &list, size, align)));
                     }
-                    Place::Registers(_) if how.by_value.is_some() || is_split && !is_first => {}
                     Place::Registers(list) if list.back_fills => {
                         let follows = !is_first || how.marks.0 & Marks::IN_ARRAY.0 != 0 && how.array_length == 0;
                         let step = if list.aligns_pairs && count == 2 { 2 } else { 1 };
-                        let group = (!follows).then_some((step, how.array_length.max(1) as usize));
+                        let group = (!follows).then_some((step, count * how.array_length.max(1) as usize));
                         locations.extend(self.fill(dag, &list, group));
                     }
+                    Place::Registers(_) if how.by_value.is_some() || is_split && !is_first => {}
                     Place::Registers(list) if list.leads && self.memory_end != 0 => {}
                     Place::Registers(list) => {
                         let elements = if list.closes && is_first { how.array_length.max(1) as usize } else { 1 };
@@ -225,12 +227,12 @@ impl Assigner {
         into.extend((0..parts.min(own.len())).map(nth));
     }
 
-    /// Takes a free register. A value that starts a group needs room for so many `elements`, each of `step` registers
-    /// and aligned to that. Any other follows the last.
+    /// Takes a free register. A value that starts a group needs room for all of it, at a multiple of a step. Any other
+    /// follows the last.
     fn fill(&mut self, dag: &Dag, list: &RegisterList, group: Option<(usize, usize)>) -> Option<Location> {
-        let (first, (step, elements)) = (if group.is_some() { 0 } else { self.filled }, group.unwrap_or((1, 1)));
+        let (first, (step, length)) = (if group.is_some() { 0 } else { self.filled }, group.unwrap_or((1, 1)));
         let is_free = |&it: &PhysReg| !self.used.iter().any(|&used| dag.description.target.overlap(used, it));
-        let mut gaps = list.registers.windows(step * elements).enumerate().skip(first).step_by(step);
+        let mut gaps = list.registers.windows(length).enumerate().skip(first).step_by(step);
         let Some((at, gap)) = gaps.find(|(_, gap)| gap.iter().all(is_free)) else {
             self.used.extend_from_slice(if list.closes && !self.used.ends_with(list.registers) {
                 list.registers

@@ -16,6 +16,7 @@ THUMB double unnamed(int count, ...) {
     va_end(list);
     return count * x;
 }
+THUMB int lanes(int first, int __attribute__((vector_size(16))) vector) { return first + vector[0] + vector[3]; }
 
 int takes_split(int first, struct words words, int last);
 THUMB int gives_split(void) { return takes_split(1, (struct words){{[0] = 20, [19] = 300}}, 4000); }

@@ -1,5 +1,6 @@
 ; Calls to and from Thumb code, with the arguments that the AAPCS places in its own ways.
 ; TARGETS: arm
+; FLAGS: -mattr=-neon
 
 %words = type { [20 x i32] }
 %floats = type { float, float, float }
@@ -55,4 +56,11 @@ define float @fills_gaps() {
 define double @in_core_registers() {
   %product = call double (i32, ...) @unnamed(i32 3, double 1.5)
   ret double %product
+}
+
+; EXPECT: i32 @from_an_even_register() == 321
+declare i32 @lanes(i32, <4 x i32>)
+define i32 @from_an_even_register() {
+  %sum = call i32 @lanes(i32 1, <4 x i32> <i32 20, i32 0, i32 0, i32 300>)
+  ret i32 %sum
 }
