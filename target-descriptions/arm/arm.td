@@ -102,7 +102,7 @@ def ARM : Target<"arm"> {
   let MappingSymbols = ["$a", "$d"];
   let DefaultProcessor = Generic;
   let UnalignedAccess = true;
-  let RefusedFeatures = ["+soft-float", "-fp64", "-fpregs", "+strict-align", "+reserve-r9", "+execute-only",
+  let RefusedFeatures = ["+soft-float", "-fp64", "-fpregs", "-vfp3d16", "+strict-align", "+reserve-r9", "+execute-only",
                          "+long-calls", "+harden-sls-retbr", "+harden-sls-blr", "+read-tp-tpidrurw",
                          "+read-tp-tpidrprw", "+mclass"];
   let CommentString = "@";

@@ -67,3 +67,11 @@ define float @fills_the_gap(float %a, double %b, float %c) nounwind {
   %sum = fadd float %a, %c
   ret float %sum
 }
+
+; CHECK-LABEL: backwards:
+; CHECK: vldr d0, [r0, #-8]
+define double @backwards(ptr %p) nounwind {
+  %q = getelementptr double, ptr %p, i32 -1
+  %x = load double, ptr %q
+  ret double %x
+}
