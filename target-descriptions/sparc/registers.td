@@ -11,13 +11,12 @@ defvar Scratch = G1;
 // Those of integers and those of floats count as one.
 def CC : FlagsRegister<"cc">;
 
-foreach n = 0...31 in
+// Those from 32 on are only the halves of doubles.
+foreach n = 0...63 in
   def F#n : Register<"f" # n, n, !add(n, 32)>;
 class Wide<int n> : Register<"f" # n, !or(!and(n, 30), !div(n, 32)), !add(72, !div(n, 2))>;
 foreach n = !range(0, 64, 2) in
-  def D#n : Wide<n> {
-    let SubRegs = !if(!lt(n, 32), !foreach(half, [!and(!add(n, 1), 31), !and(n, 31)], !cast<Register>("F" # half)), []);
-  }
+  def D#n : Wide<n> { let SubRegs = !foreach(half, [!add(n, 1), n], !cast<Register>("F" # half)); }
 foreach n = !range(0, 64, 4) in
   def Q#n : Wide<n> { let SubRegs = !foreach(half, [!add(n, 2), n], !cast<Register>("D" # half)); }
 class Bank<string prefix, list<int> numbers> {
