@@ -140,10 +140,10 @@ int main(void) { count++; per_thread += 10; return chosen() != 4332; }";
     workshop.run("main", Duration::from_secs(60)).unwrap();
 }
 
-/// Lazy binding and the dynamic model of thread-local storage both need the register that holds the table.
+/// Lazy binding and the dynamic model of thread-local storage both need to find the table.
 #[test]
 #[ignore = "needs the emulators"]
-fn a_shared_library_sets_its_global_pointer() {
+fn a_shared_library_finds_its_offset_table() {
     let library = "@per_thread = thread_local global i32 20
 @own = internal global [20000 x i32] zeroinitializer
 declare i32 @hook(i32)
@@ -160,8 +160,8 @@ define i32 @total() {
     let main = "extern int total(void); extern _Thread_local int per_thread;
 int hook(int x) { return x + 4000; }
 int main(void) { per_thread += 10; return total() != 8331; }";
-    for recipe in built().filter(|recipe| ["mips", "mipsel", "sparc64"].contains(&&*recipe.name)) {
-        let (workshop, triple) = (Workshop::new(recipe).unwrap(), &recipe.triple);
+    for recipe in built().filter(|recipe| ["arm", "mips", "mipsel", "sparc64"].contains(&&*recipe.name)) {
+        let (workshop, triple) = (Workshop::new(recipe).unwrap(), recipe.triple.replace("armv7", "arm"));
         workshop.write("library.ll", library).unwrap();
         workshop.write("main.c", main).unwrap();
         let run = |command: String| {
