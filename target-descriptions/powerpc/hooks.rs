@@ -1,4 +1,4 @@
-//! What the description can't say of PowerPC: addressing modes, and what instructions leave in an upper half.
+//! What the description can't say of PowerPC: addressing modes, upper halves, and the setting of a lane.
 
 use super::*;
 
@@ -48,4 +48,12 @@ pub fn is_sign_extended(dag: &Dag, value: Value) -> bool {
 /// The bits from the highest one to the lowest, with ones above them. Zero has none.
 pub fn significant(constant: i64) -> i64 {
     (constant << constant.leading_zeros()) >> (constant.leading_zeros() + constant.trailing_zeros())
+}
+
+/// No instruction sets one lane, so it is taken from a vector that has the scalar in all.
+pub fn insert(dag: &mut Dag, vector: Value, scalar: Value, lane: i64) -> Option<Value> {
+    let ty = dag.ty(vector);
+    let mask = dag.number_vector(ty.as_integer(), |at| -i64::from(i64::from(at) == lane));
+    let everywhere = dag.node(op::SPLAT, ty, &[scalar]);
+    Some(dag.node(op::BLEND, ty, &[mask, everywhere, vector]))
 }

@@ -1,4 +1,4 @@
-// Vectors of 128 bits: the operations that work lane by lane. Lanes move through memory.
+// Vectors of 128 bits: the operations that work lane by lane.
 
 def LVX  : IndexedAccess<"lvx", 103, VR>;
 def STVX : IndexedAccess<"stvx", 231, VR>;
@@ -25,6 +25,7 @@ def VSPLTISW : Word<(outs VR:$t), (ins SImm<5>:$a), "vspltisw\t$t, $a"> {
   bits<32> Inst = { 0b000100, t, a, 0b0000001110001100 };
 }
 def : Pat<(VR wide_imm:$_), (VSPLTISW 0)>, If<[{ dag.splat_value(root) == Some(0) }]>;
+def : Pat<(VR wide_imm:$_), (VSPLTISW -1)>, If<[{ dag.splat_value(root) == Some(-1) }]>;
 def : Pat<(store (v4i32 wide_imm:$_zero), at_any_index:$p), (STXVD2X (VSPLTISW 0), $p)>,
     If<[{ dag.splat_value(_zero) == Some(0) }]>;
 def VAND : VectorBinary<"vand", 1028>;
@@ -54,6 +55,16 @@ defm VSRA  : ByLane<"vsra", "", sra, 772>;
 defm VCMPEQU : ByLane<"vcmpequ", "", mask_eq, 6, 199>;
 defm VCMPGTU : ByLane<"vcmpgtu", "", mask_ugt, 518, 711>;
 defm VCMPGTS : ByLane<"vcmpgts", "", mask_gt, 774, 967>;
+multiclass Saturating<string stem, string sign, SDNode operation, int first> {
+  foreach size = 0...2 in
+    def !toupper(laneLetters[size])
+      : VectorBinary<!strconcat(stem, sign, laneLetters[size], "s"), !add(first, !mul(size, 64))>,
+        Selects<(set VR:$t, (operation integerVectors[size]:$a, $b))>;
+}
+defm VADDUS : Saturating<"vadd", "u", uaddsat, 512>;
+defm VADDSS : Saturating<"vadd", "s", saddsat, 768>;
+defm VSUBUS : Saturating<"vsub", "u", usubsat, 1536>;
+defm VSUBSS : Saturating<"vsub", "s", ssubsat, 1792>;
 foreach type = integerVectors in {
   def : Pat<(and type:$a, $b), (VAND $a, $b)>;
   def : Pat<(or type:$a, $b), (VOR $a, $b)>;
@@ -75,6 +86,9 @@ defm XVADD : OnFloats<"xvadd", 64, fadd>;
 defm XVSUB : OnFloats<"xvsub", 72, fsub>;
 defm XVMUL : OnFloats<"xvmul", 80, fmul>;
 defm XVDIV : OnFloats<"xvdiv", 88, fdiv>;
+defm XVCMPEQ : OnFloats<"xvcmpeq", 67, mask_oeq>;
+defm XVCMPGT : OnFloats<"xvcmpgt", 75, mask_ogt>;
+defm XVCMPGE : OnFloats<"xvcmpge", 83, mask_oge>;
 
 def SPILL_VECTOR : Pseudo<(outs), (ins VR:$t, Offset<simm32>:$p),
                           [(LI32 R0, $p_offset), (STVX $t, (ops $p_base, R0))]> {
