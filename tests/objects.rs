@@ -91,6 +91,19 @@ fn elf_flags_name_the_processor_and_the_abi() {
 }
 
 #[test]
+fn what_an_abi_rules_out_is_refused() {
+    let far_jump = "declare void @far()\ndefine void @f() {\nmusttail call void @far()\nret void\n}";
+    let vector = r#"define void @f(<4 x i32> %v) "target-features"="+vector" { ret void }"#;
+    for (name, text, cause) in [("ppc64le", far_jump, "may leave the module"), ("s390x", vector, "a vector as an")] {
+        let Some(recipe) = built().find(|recipe| recipe.name == name) else { continue };
+        let workshop = Workshop::new(recipe).unwrap();
+        workshop.write("case.ll", text).unwrap();
+        let failure = compile(recipe, &workshop, "case.ll").unwrap_err().to_string();
+        assert!(failure.contains(cause), "{name}: {failure}");
+    }
+}
+
+#[test]
 #[ignore = "needs the emulators"]
 fn the_example_collector_moves_what_is_alive() {
     for recipe in built().filter(|recipe| ["x86_64", "aarch64", "riscv64"].contains(&&*recipe.name)) {

@@ -97,13 +97,16 @@ foreach narrow = [Mode<f32, "sf">, Mode<f64, "df">] in {
   def : Libcall<fpround, [narrow.Type, f128], "__trunckf" # narrow.Name # "2">;
 }
 def : Libcall<fpround, [f16, f128], "__trunckfhf2">;
+// Arguments of routines are extended by their sign, so this one is made a doubleword first.
+def : Libcall<uint_to_fp, [f128, i32], "">;
 foreach float = [Mode<f128, "kf">, Mode<ppcf128, "tf">] in {
   def : Libcall<fpowi, [float.Type], "__powi" # float.Name # "2">;
   foreach mode = !if(!eq(float.Type, f128), integerModes, !tail(integerModes)) in {
     def : Libcall<fp_to_sint, [mode.Type, float.Type], "__fix" # float.Name # mode.Name>;
     def : Libcall<fp_to_uint, [mode.Type, float.Type], "__fixuns" # float.Name # mode.Name>;
     def : Libcall<sint_to_fp, [float.Type, mode.Type], "__float" # mode.Name # float.Name>;
-    def : Libcall<uint_to_fp, [float.Type, mode.Type], "__floatun" # mode.Name # float.Name>;
+    if !ne(mode.Type, i32) then
+      def : Libcall<uint_to_fp, [float.Type, mode.Type], "__floatun" # mode.Name # float.Name>;
   }
 }
 defm : MathCalls<f128, "f128">;

@@ -25,11 +25,11 @@ foreach size = 0...2 in {
   defvar type = integerVectors[size];
   defvar step = !mul(size, 64);
   def VMRGH # letter : VectorBinary<"vmrgh" # suffix, !add(12, step)>,
-                       Selects<(set VR:$t, (interleave_high type:$b, $a))>;
+      Selects<(set VR:$t, (interleave_high type:$b, $a))>;
   def VMRGL # letter : VectorBinary<"vmrgl" # suffix, !add(268, step)>,
-                       Selects<(set VR:$t, (interleave_low type:$b, $a))>;
+      Selects<(set VR:$t, (interleave_low type:$b, $a))>;
   def VPK # letter : VectorBinary<!strconcat("vpku", laneLetters[!add(size, 1)], "um"), packs[size]>,
-                     Selects<(set VR:$t, (even_lanes type:$b, $a))>;
+      Selects<(set VR:$t, (even_lanes type:$b, $a))>;
   def VSPLT # letter : VectorBinary<"vsplt" # suffix, !add(524, step)> {
     let InOperandList = (ins VR:$b, UImm<!sub(4, size)>:$a);
     let AsmString = "vsplt" # suffix # "\t$t, $b, $a";
@@ -69,4 +69,4 @@ foreach node = [splat, scalar_to_vector] in {
   def : Pat<(v2f64 (node $a)), (FIRST_TWICE (MFFPRD $a))>;
 }
 def : Expand<(insertelt $vector, $scalar, imm:$lane), (rust [{ hooks::insert(dag, vector, scalar, lane) }])>,
-      Building<[splat, blend]>;
+    Building<[splat, blend]>;

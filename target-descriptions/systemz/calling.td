@@ -19,9 +19,12 @@ class Convention<list<string> names, list<Register> saved>
   let VarArgs = VaList<32, [SavedIntegers, SavedFloats],
                        [VaRegisterCount<0, 0>, VaRegisterCount<8, 1>, VaNextOnStack<16>, VaSaveArea<24>]>;
 }
-def Usual : Convention<["ccc", "fastcc", "coldcc", "preserve_mostcc"], [R6, R7]>;
-// An exception arrives in these two.
-def Invoke : Convention<["invoke"], []>;
+foreach hasVectors = [0, 1] in
+  let RefusesVectors = hasVectors, Predicates = [!if(hasVectors, Predicate<[Vector]>, Predicate<[], [Vector]>)] in {
+    def : Convention<["ccc", "fastcc", "coldcc", "preserve_mostcc"], [R6, R7]>;
+    // An exception arrives in these two.
+    def : Convention<["invoke"], []>;
+  }
 
 // A variadic function saves its arguments among its locals, which leaves their places to the floats.
 defvar floatHomes = [16, 24, 32, 40, 128, 136, 144, 152];

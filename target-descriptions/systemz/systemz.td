@@ -2,10 +2,12 @@
 
 include "dagsel/prelude.td"
 
-// From the z13 on, vectors are passed in another way.
+def Vector : Feature<"vector", "Vectors are passed in registers">;
 def Z196 : Processor<"z196", []>;
 foreach name = ["arch9", "zEC12", "arch10"] in
   def : Processor<name, []>;
+foreach name = !foreach(n, !range(13, 18), "z" # n) # !foreach(n, !range(11, 16), "arch" # n) in
+  def : Processor<name, [Vector]>;
 def : Abi<"elf">;
 
 // Instructions count halfwords, from their own start.
@@ -50,7 +52,7 @@ def SystemZ : Target<"s390x"> {
   let DefaultSuitsAll = false;
   let UnalignedAccess = true;
   let SymbolAlignment = 2;
-  let RefusedFeatures = ["+vector", "+soft-float", "+backchain"];
+  let RefusedFeatures = ["+soft-float", "+backchain"];
   let RegisterPrefix = "%";
   let Nops = [[], [0x07, 0x00], [], [0x47, 0, 0, 0]];
   let FunctionAlignment = 2;

@@ -9,3 +9,10 @@ define i32 @scaled(i32 %n, float %x) {
   %r = fptosi fp128 %product to i32
   ret i32 %r
 }
+
+; EXPECT: i64 @unsigned(i32 -2) == 4294967294
+define i64 @unsigned(i32 %n) {
+  %wide = uitofp i32 %n to fp128
+  %whole = fptosi fp128 %wide to i64
+  ret i64 %whole
+}

@@ -69,12 +69,22 @@ impl<'a> Lowering<'a> {
         (1..=u64::from(Ty::MAX_BITS / 8)).contains(&bytes).then(|| Ty::int(bytes as u32 * 8))
     }
 
+    #[inline]
+    pub(super) fn check_passed(&self, convention: u8, ty: Type) -> Result<()> {
+        if self.dag.convention(convention).refuses_vectors && self.leaf_types(ty)?.iter().any(|leaf| leaf.is_vector()) {
+            return unsupported("a vector as an argument or a result on this processor");
+        }
+        Ok(())
+    }
+
     fn passed_types(&self, convention: u8, ty: Type) -> Result<SmallVec<[Ty; 2]>> {
+        self.check_passed(convention, ty)?;
         self.packed_type(convention, ty).map_or_else(|| self.leaf_types(ty), |packed| Ok(smallvec![packed]))
     }
 
     fn passed_values(&mut self, convention: u8, value: ir::Value) -> Result<Parts> {
         let (ty, leaves) = (self.body.type_of(value), self.leaves(value)?);
+        self.check_passed(convention, ty)?;
         let Some(packed) = self.packed_type(convention, ty) else { return Ok(leaves) };
         let mut whole = self.dag.constant(packed, 0);
         for (value, leaf) in leaves.into_iter().zip(self.types.leaves(ty)) {

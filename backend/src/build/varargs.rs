@@ -136,6 +136,7 @@ impl Lowering<'_> {
 
     /// Has no branch: it works out both places, and selects.
     pub(super) fn va_arg(&mut self, address: ir::Value, ty: Type) -> Result<Value> {
+        self.check_passed(self.dag.function.frame.convention, ty)?;
         let (list, access, address, ty) = (self.var_args()?, self.pointer_access(), self.value(address)?, self.ty(ty)?);
         let dag = &mut *self.dag;
         // With no register left and one byte of the stack taken, the convention shows the alignment and the size.

@@ -43,10 +43,7 @@ impl<'a> Writer<'a> {
         let (target, plan) = (self.target, self.plan);
         let info = &target.frame;
         self.write(self.convention().enter, &[]);
-        if plan.above_pushes != 0 {
-            self.add(info.stack_pointer, -plan.above_pushes);
-            self.unwind(UnwindStep::FrameAddressOffset(plan.above_pushes));
-        }
+        self.step_to(plan.above_pushes, -plan.above_pushes);
         for group in
             plan.pushed.chunk_by(|a, b| are_listed_together(target, a, b) && plan.frame_pointer_depth != Some(a.1))
         {
@@ -66,8 +63,7 @@ impl<'a> Writer<'a> {
             self.unwind(UnwindStep::Window(info.return_address, window.return_address));
         } else if info.push.is_empty() {
             let depth = plan.pushed_depth + plan.first_adjustment;
-            self.add(info.stack_pointer, -plan.first_adjustment);
-            self.unwind(UnwindStep::FrameAddressOffset(depth));
+            self.step_to(depth, -plan.first_adjustment);
             self.store_registers();
             plan.frame_pointer_depth.into_iter().for_each(|own| self.set_frame_pointer(own, depth));
         }
@@ -148,8 +144,7 @@ impl<'a> Writer<'a> {
                 self.unwind(UnwindStep::FrameAddress(info.stack_pointer, depth));
             }
             self.reload_registers();
-            self.add(info.stack_pointer, plan.first_adjustment);
-            self.unwind(UnwindStep::FrameAddressOffset(plan.pushed_depth));
+            self.step_to(plan.pushed_depth, plan.first_adjustment);
             self.forget_stores();
         }
         let mut has_returned = false;
@@ -178,10 +173,7 @@ impl<'a> Writer<'a> {
                 group.iter().for_each(|&(register, _)| self.unwind(UnwindStep::Restored(register)));
             }
         }
-        if plan.above_pushes != 0 {
-            self.add(info.stack_pointer, plan.above_pushes);
-            self.unwind(UnwindStep::FrameAddressOffset(0));
-        }
+        self.step_to(0, plan.above_pushes);
         match self.convention().leave {
             [] if has_returned => {}
             [] => self.code.push(exit),
@@ -263,6 +255,14 @@ impl<'a> Writer<'a> {
             self.write(if bytes < 0 { info.push } else { info.pop }, &[scratch]);
         } else {
             self.add(info.stack_pointer, bytes);
+        }
+    }
+
+    /// Adds to the stack pointer, which is then at `depth`.
+    fn step_to(&mut self, depth: i32, bytes: i32) {
+        if bytes != 0 {
+            self.add(self.target.frame.stack_pointer, bytes);
+            self.unwind(UnwindStep::FrameAddressOffset(depth));
         }
     }
 

@@ -27,6 +27,7 @@ impl<'a> Machine<'a> {
                 "ReturnsStructPointer",
                 "ExtendsResults",
                 "PacksAggregates",
+                "RefusesVectors",
                 "GroupsFloats",
                 "ExceptVariadic",
             ],
