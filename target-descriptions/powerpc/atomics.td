@@ -59,3 +59,17 @@ foreach size = 0...3 in {
         Selects<(set GPR:$t, (!cast<Narrow>("atomic_cmp_swap" # inner) $p, type:$expected, $new))>;
   }
 }
+
+let hasSideEffects = true in {
+  def LQARX : IndexedAccess<"lqarx", 276, Even>;
+  def STQCX : IndexedAccess<"stqcx.", 182, Even>, WritesFlags;
+  def CAS128 : Pseudo<(outs), (ins R3:$p, R4:$values),
+        [(LD R11, (ops $values, 0)), (LD R10, (ops $values, 8)), (LD R9, (ops $values, 16)), (LD R8, (ops $values, 24)),
+         (SYNC), (LABEL label:$retry), (LQARX R6, (ops R0, $p)), (CMPD R6, R10), (BNE label:$done), (CMPD R7, R11),
+         (BNE label:$done), (STQCX R8, (ops R0, $p)), (BNE label:$retry), (LABEL label:$done), (LWSYNC),
+         (STD R7, (ops $values, 0)), (STD R6, (ops $values, 8))]>, Selects<(atomic_cmp_swap_pair $p, $values)> {
+    let mayLoad = true;
+    let mayStore = true;
+    let Defs = [R6, R7, R8, R9, R10, R11, CR0];
+  }
+}

@@ -113,5 +113,5 @@ def GOT_ADDRESS : Pseudo<(outs GPR:$t), (ins simm16:$high, aligned16:$low),
                          [(ADDIS $t, R2, $high), (LD $t, (ops $t, $low))]>;
 def : Pat<(i64 got_symbol:$s), (GOT_ADDRESS (GOTHigh $s), (GOTLow $s))>;
 
-foreach RC = [GPR, GPROrZero] in
+foreach RC = [GPR, GPROrZero, Even] in
   def : Moves<RC, (MR $dst, $src), (STD $reg, inSlot), (LD $reg, inSlot)>;

@@ -17,6 +17,8 @@ defvar integers = (add (sequence "R%u", 3, 12), (sequence "R%u", 31, 14));
 def GPR : RegisterClass<[i64, i32], integers>;
 // For the operands in which number 0 is zero.
 def GPROrZero : RegisterClass<[i64, i32], integers> { let Zero = R0; }
+// The first of an even and an odd register, which has the upper half.
+def Even : RegisterClass<[i64], (add R4, R6, R8, R10)>;
 def Link : RegisterClass<[i64], (add LR)>;
 
 // A `float` is kept as the `double` of the same value.

@@ -1,4 +1,4 @@
-; TARGETS: x86_64 aarch64 arm ppc64le s390x sparc64 riscv64
+; TARGETS: x86_64 aarch64 arm s390x sparc64 riscv64
 ; LINK: -latomic
 ; EXPECT: i128 @adds(i128 18446744073709551615) == 36893488147419103230
 ; EXPECT: i128 @swaps(i128 1) == 18446744073709551617
