@@ -173,7 +173,8 @@ define i32 @total() {
     let main = "extern int total(void); extern _Thread_local int per_thread;
 int hook(int x) { return x + 4000; }
 int main(void) { per_thread += 10; return total() != 8331; }";
-    for recipe in built().filter(|recipe| ["arm", "mips", "mipsel", "sparc64"].contains(&&*recipe.name)) {
+    let names = ["arm", "mips", "mipsel", "ppc64le", "s390x", "sparc64"];
+    for recipe in built().filter(|recipe| names.contains(&&*recipe.name)) {
         let (workshop, triple) = (Workshop::new(recipe).unwrap(), recipe.triple.replace("armv7", "arm"));
         workshop.write("library.ll", library).unwrap();
         workshop.write("main.c", main).unwrap();
