@@ -66,7 +66,7 @@ class Relocation<int elfType, int bytes, string base = "Absolute"> {
   Relocation Companion = ?;
   // Whether it must follow the others of its symbol and addend, because it holds the rest of their addend.
   bit ComesLast = false;
-  // If it is set, the companion's symbol is this routine instead.
+  // If it is set, the companion's symbol is this routine instead. With no companion, the routine just gets a symbol.
   string CompanionRoutine = "";
   // How many bytes of the instruction come before those that the linker is told of.
   int Skipped = 0;

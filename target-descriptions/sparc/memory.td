@@ -69,7 +69,7 @@ let NeedsSymbol = true in {
   def DynamicLow  : Part<57, "tgd_lo10">;
   def DynamicAdd  : Relocation<58, 4>;
   // The linker expects the routine among the symbols.
-  def DynamicCall : Relocation<59, 4> { let Companion = Relocation<0, 0>; let CompanionRoutine = "__tls_get_addr"; }
+  def DynamicCall : Relocation<59, 4> { let CompanionRoutine = "__tls_get_addr"; }
   def ThreadGOTHigh : Part<67, "tie_hi22">;
   def ThreadGOTLow  : Part<68, "tie_lo10">;
   def ThreadGOTLoad : Relocation<70, 4>;

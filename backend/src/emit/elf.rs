@@ -50,6 +50,8 @@ struct Layout<'c, 'a> {
     later_anchors: HashMap<Label<'a>, u32>,
     section_symbols: Vec<Option<u32>>,
     pending: Vec<Pending>,
+    /// The anchors that need a symbol although no relocation names them.
+    implied: Vec<u32>,
 }
 
 pub(super) fn write(contents: &Contents) -> Result<Vec<u8>> {
@@ -63,6 +65,9 @@ pub(super) fn write(contents: &Contents) -> Result<Vec<u8>> {
     let has_maps = contents.functions.iter().any(|code| !code.stack_maps.list.is_empty());
     for name in contents.startup_routines().chain(has_maps.then_some(stack_maps::START)) {
         let anchor = layout.anchor(Label::External(name.as_bytes()));
+        layout.symbol(anchor);
+    }
+    for anchor in std::mem::take(&mut layout.implied) {
         layout.symbol(anchor);
     }
     layout.add_groups();
@@ -131,6 +136,7 @@ impl<'c, 'a> Layout<'c, 'a> {
             current: SectionId(0),
             anchors: labels.map(|label| Anchor { label, section: None, offset: 0, size: 0, symbol: None }).collect(),
             later_anchors: HashMap::default(),
+            implied: Vec::new(),
             section_symbols: vec![None; contents.sections.list.len()],
             pending: Vec::with_capacity(contents.functions.iter().map(|code| code.references.len() + 2).sum()),
         })
@@ -414,6 +420,9 @@ impl<'a> Writer<'a> for Layout<'_, 'a> {
                     name => self.anchor(Label::External(name.as_bytes())),
                 };
                 self.relocate(start + u64::from(offset) + u64::from(relocation.bytes), anchor, 0, relocation.companion);
+            } else if !relocation.companion_routine.is_empty() {
+                let anchor = self.anchor(Label::External(relocation.companion_routine.as_bytes()));
+                self.implied.push(anchor);
             }
         }
     }
