@@ -17,6 +17,12 @@ impl Lowering<'_> {
             InstKind::Ret { value } => self.ret(value)?,
             InstKind::Br { target } => self.add_edge(target.into(), 1.0),
             InstKind::CondBr { if_true, if_false, .. } if if_true == if_false => self.add_edge(if_true.into(), 1.0),
+            InstKind::CondBr { condition, if_true, if_false, .. }
+                if let Some(constant) = self.body.as_u64(condition)
+                    && self.may_drop_edges() =>
+            {
+                self.add_edge(if constant == 0 { if_false } else { if_true }.into(), 1.0);
+            }
             InstKind::CondBr { condition, if_true, if_false, weights } => {
                 let [taken, not_taken] = weights.map(|weight| weight as f32);
                 let odds = (weights != [0, 0]).then(|| taken / (taken + not_taken));
@@ -31,6 +37,18 @@ impl Lowering<'_> {
             _ => return unsupported("this terminator"),
         }
         Ok(())
+    }
+
+    /// Blocks are built in one pass, so none may be left with only ways in that come later, as a loop with two entries
+    /// could.
+    fn may_drop_edges(&mut self) -> bool {
+        let cfg = self.body.cfg();
+        let is_orderly = |from: u32, to: u32| cfg.rpo_index(from) < cfg.rpo_index(to) || cfg.dominates(to, from);
+        *self.may_drop_edges.get_or_insert_with(|| {
+            let mut blocks = cfg.reverse_postorder().iter();
+            self.body.address_taken().is_empty()
+                && blocks.all(|&from| cfg.successors(from).iter().all(|&to| is_orderly(from, to)))
+        })
     }
 
     pub(super) fn branch(&mut self, condition: Value, [if_true, if_false]: [Label; 2], [taken, not_taken]: [f32; 2]) {

@@ -73,6 +73,7 @@ struct Lowering<'a> {
     /// The size of the named arguments on the stack.
     argument_bytes: u64,
     has_indirect_branch: bool,
+    may_drop_edges: Option<bool>,
     pads: exceptions::Pads,
     roots: statepoints::Roots,
     /// The stack protector's slot.
@@ -111,6 +112,7 @@ impl Builder {
             forwarded: Vec::new(),
             argument_bytes: 0,
             has_indirect_branch: false,
+            may_drop_edges: None,
             pads: Default::default(),
             roots: Default::default(),
             guard: None,
@@ -127,7 +129,7 @@ impl Lowering<'_> {
         let body = self.body;
         for &block in body.cfg().reverse_postorder() {
             self.block = ir::Block::from_u32(block);
-            // A block that only returns is left out if tail calls have taken over all of its work.
+            // It is behind a constant condition, or it only returns and tail calls have taken over its work.
             if block != 0 && !self.is_reached(Label::from(self.block)) {
                 continue;
             }
