@@ -7,6 +7,10 @@ use std::{env, fs};
 
 fn main() -> Result<ExitCode, Box<dyn Error>> {
     println!("cargo::rerun-if-changed=target-descriptions");
+    // The tables are full of pointers, which the loader of a position-independent program rewrites at every start.
+    if env::var("TARGET")?.ends_with("-linux-gnu") && !env::var("CARGO_CFG_TARGET_FEATURE")?.contains("crt-static") {
+        println!("cargo::rustc-link-arg-bins=-no-pie");
+    }
     Ok(dagsel_codegen_gen::build_targets(&enabled_targets(Path::new("target-descriptions"))?))
 }
 
