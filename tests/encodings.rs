@@ -236,7 +236,10 @@ fn check(workshop: &Workshop, description: &Description, features: u64, mut samp
 fn encodings_agree_with_llvm_mc() {
     let (mut complaints, mut count) = (Vec::new(), 0);
     for recipe in dagsel_harness::recipes() {
-        let Ok(description) = dagsel::description(&recipe.triple) else { continue };
+        // Virtual machines have a test of their own.
+        let Some(description) = dagsel::description(&recipe.triple).ok().filter(|it| !it.target.is_virtual()) else {
+            continue;
+        };
         let symbolic = Regex::new(&format!("^({})$", recipe.mc_needs_symbol)).unwrap();
         let (mut by_features, mut seen) = (BTreeMap::<_, Vec<_>>::new(), BTreeSet::new());
         for (info, opcode) in description.target.instructions.iter().zip(0..) {

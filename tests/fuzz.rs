@@ -24,7 +24,10 @@ fn passes(words: &str) -> String {
 #[test]
 #[ignore = "needs llvm-22, clang-22, csmith and each target's packages"]
 fn short_runs_pass_on_every_target() {
-    for recipe in dagsel_harness::recipes().iter().filter(|recipe| dagsel::description(&recipe.triple).is_ok()) {
+    for recipe in dagsel_harness::recipes()
+        .iter()
+        .filter(|recipe| recipe.can_run() && dagsel::description(&recipe.triple).is_ok())
+    {
         // Each link for another machine is slow, and the last two modes need many. On a small machine llc often goes
         // wrong, and each such case takes a reduction.
         let first = if recipe.capacity.is_some() { "ir --reference evaluator" } else { "ir" };

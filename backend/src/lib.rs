@@ -28,5 +28,6 @@ pub mod pipeline;
 pub mod report;
 mod subtarget;
 pub mod target;
+pub mod vm;
 
 pub use error::{Error, Result};

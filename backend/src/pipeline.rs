@@ -17,7 +17,8 @@ use crate::report::{Phase, Report};
 use crate::schedule::{Order, Scheduler};
 use crate::select::Selector;
 use crate::subtarget::Subtargets;
-use crate::{Error, Result};
+use crate::target::VirtualMachine;
+use crate::{Error, Result, vm};
 use rayon::prelude::*;
 use std::cmp::Reverse;
 use std::fmt::Write;
@@ -61,7 +62,10 @@ pub fn compile(description: &'static Description, source: &[u8], settings: &Sett
     let start = Instant::now();
     check_skipped(description, settings.skipped_rules)?;
     settings.explain.map(|query| Inquiry::new(description, query)).transpose()?;
-    let module = read::module(source, description.data_layout)?;
+    let mut module = read::module(source, description.data_layout)?;
+    if description.target.is_virtual() {
+        vm::adapt(description.target, &mut module).map_err(|error| read::place_error(&module, None, error))?;
+    }
     compile_module(description, &module, settings, start).map_err(|error| read::place_error(&module, None, error))
 }
 
@@ -73,6 +77,9 @@ fn compile_module(
 ) -> Result<(Vec<u8>, Report)> {
     let mut report = Report::default();
     check_layout(description, module)?;
+    if settings.emit.position_independent && description.target.object.refused_features.contains(&"pic") {
+        return Err(Error::new(format!("position-independent code is not supported on {}", description.target.name)));
+    }
     let is_defined = |name: &&str| module.defined_functions().any(|id| *module[id].name == *name.as_bytes());
     if let Some(name) = settings.function.filter(|name| !is_defined(name)) {
         return Err(Error::new(format!("the module defines no function `{}`", name.escape_debug())));
@@ -80,6 +87,9 @@ fn compile_module(
     let subtargets = Subtargets::new(description, settings, module)?;
     let mut emitter = Emitter::new(description.target, module, settings.emit)?;
     emitter.features = subtargets.of_module();
+    if description.target.is_virtual() {
+        emitter.declarations = Builder::default().declarations(description, emitter.features, module);
+    }
     report.add_time(Phase::Read, start.elapsed());
 
     let functions =
@@ -160,6 +170,8 @@ struct Worker<'a> {
     scheduler: Scheduler,
     allocator: Allocator,
     layout: Layout,
+    stacker: vm::Stacker,
+    nester: vm::Nester,
     describer: Describer,
     assembler: Assembler,
     clock: Instant,
@@ -193,6 +205,8 @@ impl<'a> Worker<'a> {
             scheduler: Scheduler::default(),
             allocator,
             layout,
+            stacker: vm::Stacker::default(),
+            nester: vm::Nester::default(),
             describer: Describer::default(),
             assembler,
             clock,
@@ -247,6 +261,17 @@ impl<'a> Worker<'a> {
             self.finished(Phase::Schedule, id)?;
         }
 
+        match &target.virtual_machine {
+            Some(machine) => self.finish_virtual(machine, id)?,
+            None => self.finish_physical(id)?,
+        }
+        let code = emitter.function(&mut self.assembler, id, &mut self.dag.function)?;
+        self.finished(Phase::Emit, id).map(|()| code)
+    }
+
+    fn finish_physical(&mut self, id: GlobalId) -> Result<()> {
+        let &Job { description: &Description { target, .. }, module, settings, .. } = self.job;
+        let optimize = self.dag.optimize;
         let Dag { function, cfg, loops, .. } = &mut self.dag;
         self.allocator.run(target, function, cfg, loops, optimize, settings.verify)?;
         self.finished(Phase::Allocate, id)?;
@@ -260,8 +285,23 @@ impl<'a> Worker<'a> {
             let home = |object, offset| self.layout.frame.home(target, object, offset);
             self.describer.run(module, &self.body, &mut self.dag.function, home)?;
         }
-        let code = emitter.function(&mut self.assembler, id, &mut self.dag.function)?;
-        self.finished(Phase::Emit, id).map(|()| code)
+        Ok(())
+    }
+
+    fn finish_virtual(&mut self, machine: &VirtualMachine, id: GlobalId) -> Result<()> {
+        let target = self.job.description.target;
+        vm::frame::build(target, &mut self.dag.function, &mut self.stacker.spare)?;
+        self.finished(Phase::Frame, id)?;
+        let Dag { function, cfg, loops, optimize, .. } = &mut self.dag;
+        if let VirtualMachine::WebAssembly(machine) = machine {
+            self.stacker.run(target, machine, function);
+            self.allocator.run(target, function, cfg, loops, *optimize, self.job.settings.verify)?;
+            self.finished(Phase::Allocate, id)?;
+            self.nester.run(target, machine, &mut self.dag.function);
+        } else {
+            vm::names::finish(target, function, cfg, &mut self.stacker.spare);
+        }
+        self.finished(Phase::Layout, id)
     }
 
     /// Times, checks and prints the outcome of a phase, as the settings ask.

@@ -167,7 +167,7 @@ class AssemblerSyntax {
 }
 
 // `llvm.` and `name`, at exactly these types. Each result is a node of its own, which gets all the operands. Integers
-// that are too narrow to be legal are extended with zeros for it.
+// that are too narrow to be legal are extended with zeros for it. Of four or more, the third holds all the rest.
 class IntrinsicFor<string name, list<ValueType> results, list<ValueType> operands, list<SDNode> nodes> {
   string IntrinsicName = name;
   list<ValueType> ResultTypes = results;
@@ -176,7 +176,7 @@ class IntrinsicFor<string name, list<ValueType> results, list<ValueType> operand
   list<Predicate> Predicates = [];
 }
 class AsOperand<list<ValueType> types, int n> {
-  ValueType Type = !if(!or(!eq(types[n], i8), !eq(types[n], i16)), i32, types[n]);
+  ValueType Type = !if(!or(!eq(types[n], i1), !eq(types[n], i8), !eq(types[n], i16)), i32, types[n]);
 }
 class SDTExactly<list<ValueType> results, list<ValueType> operands>
   : SDTypeProfile<!size(results), !size(operands),

@@ -23,6 +23,8 @@ class CCAssignToReg<list<Register> registers> : CCAction {
   // Whether only the first value on the stack may straddle. The start of a `byval` copy then goes in registers too.
   bit StraddlesOnce = false;
 }
+// On a virtual machine: each part takes the next of so many positions.
+class CCAssignToPosition<int most> : CCAction { int Most = most; }
 // Starts again with an integer as wide as the value, or as this if it is more.
 class CCPassAsInteger<int leastBits = 0> : CCAction { int LeastBits = leastBits; }
 // For a vector of 64 or 128 bits: starts again with its bits as one integer, or as doubles.

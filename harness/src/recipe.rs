@@ -40,6 +40,8 @@ pub struct Recipe {
     pub free_addresses: Vec<u32>,
     /// What the fuzzer must leave out, for want of routines in the target's libraries.
     pub without: String,
+    /// The programs of `tests/run` that the machine or its libraries can't run.
+    pub lacks: String,
     /// By name: files that the commands find in `{files}`.
     pub files: BTreeMap<String, String>,
 }
@@ -48,6 +50,10 @@ impl Recipe {
     /// What tells dagsel or llc the target.
     pub fn target_flags(&self) -> String {
         format!("-mtriple={} {}", self.triple, self.flags)
+    }
+
+    pub fn can_run(&self) -> bool {
+        !self.run.is_empty()
     }
 
     /// Whether programs run with nothing but the system's C compiler.

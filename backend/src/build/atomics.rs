@@ -50,6 +50,21 @@ fn updated(dag: &mut Dag, update: RmwOp, old: Value, operand: Value) -> Value {
     dag.binary(op, old, operand)
 }
 
+/// A load, a store or a compare-and-swap, where there is only one thread.
+fn alone(dag: &mut Dag, ty: Ty, address: Value, values: &[Value], access: Access) -> Value {
+    let old = if values.len() == 1 { Value::NONE } else { dag.load(ty, address, 0, access) };
+    let new = match *values {
+        [expected, new] => {
+            let is_expected = dag.compare(op::SETEQ, old, expected);
+            dag.select(is_expected, new, old)
+        }
+        [new] => new,
+        _ => return old,
+    };
+    dag.store(new, address, 0, access);
+    old
+}
+
 impl Lowering<'_> {
     fn has_atomic(&self, op: Op, ty: Ty) -> bool {
         self.dag.legality.has_operation(op, [self.dag.legality.promoted(ty), ty])
@@ -69,6 +84,15 @@ impl Lowering<'_> {
             [value, address] => (address, [value].into_iter().collect()),
             _ => (operands[0], operands[1..].into()),
         };
+        if self.dag.description.target.stack_machine().is_some() {
+            return Ok(alone(
+                self.dag,
+                ty,
+                address,
+                &values,
+                Access { ordering: ir::Ordering::NotAtomic, ..access(how) },
+            ));
+        }
         // The buffer has room for two values, and the first comes back.
         let (bytes, plain) = (u64::from(ty.bytes()), self.dag.stack_access());
         let buffer = self.dag.stack_object(StackKind::Local, 2 * bytes, plain.align);

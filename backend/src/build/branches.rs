@@ -5,7 +5,6 @@ use super::{Lowering, unsupported};
 use crate::Result;
 use crate::dag::{Ty, Value, op};
 use crate::ir::{self, BinaryOp, Def, InstKind, IntPredicate};
-use crate::mir::Symbol;
 
 /// How many levels of `and` and `or` in a condition become branches.
 const MOST_SPLITS: u32 = 6;
@@ -127,10 +126,9 @@ impl Lowering<'_> {
         if successors.len() != targets.len() {
             return unsupported("an `indirectbr` to a block whose address is never taken");
         }
-        if std::mem::replace(&mut self.has_indirect_branch, true) {
+        if std::mem::replace(&mut self.has_indirect_branch, true) || self.dag.description.target.is_virtual() {
             for (position, &(id, block)) in targets.iter().enumerate().skip(1).rev() {
-                let symbol = Symbol::BlockAddress { function: self.id.as_u32(), block: id.as_u32() };
-                let (candidate, next) = (self.dag.symbol(symbol, true), self.new_label());
+                let (candidate, next) = (self.block_address(self.id, id), self.new_label());
                 let is_it = self.dag.compare(op::SETEQ, address, candidate);
                 self.branch(is_it, [block.into(), next], [1.0, position as f32]);
                 self.start_block(next);

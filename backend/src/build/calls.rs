@@ -58,7 +58,7 @@ impl<'a> Lowering<'a> {
         found.map_or_else(|| unsupported(format_args!("the calling convention `{convention}`")), Ok)
     }
 
-    fn returns_in_memory(&self, convention: u8, ty: Type) -> Result<bool> {
+    pub(super) fn returns_in_memory(&self, convention: u8, ty: Type) -> Result<bool> {
         Ok(self.dag.result_passing(convention, &self.passed_types(convention, ty)?)?.is_none())
     }
 
@@ -77,7 +77,7 @@ impl<'a> Lowering<'a> {
         Ok(())
     }
 
-    fn passed_types(&self, convention: u8, ty: Type) -> Result<SmallVec<[Ty; 2]>> {
+    pub(super) fn passed_types(&self, convention: u8, ty: Type) -> Result<SmallVec<[Ty; 2]>> {
         self.check_passed(convention, ty)?;
         self.packed_type(convention, ty).map_or_else(|| self.leaf_types(ty), |packed| Ok(smallvec![packed]))
     }
@@ -169,20 +169,41 @@ impl<'a> Lowering<'a> {
             .find_convention(is_asked_for)
             .map_or_else(|| self.convention(function.convention, function.variadic), Ok)?;
         self.describe_frame(convention)?;
+        if self.dag.description.target.is_virtual() {
+            self.note_declaration(self.id)?;
+        }
         let entry = self.dag.push(Node::new(op::ENTRY, Ty::VOID, &[]));
         let mut assigner = Assigner::new(self.dag.convention(convention).arguments);
         if self.returns_in_memory(convention, function.result)? {
             let hidden = Self::hidden_argument(entry, function.variadic);
             self.result_address = Some(self.receive(&mut assigner, pointer, hidden)?);
         }
+        let mut copies = Vec::new();
         for (value, param) in self.body.arguments().zip(&function.params) {
-            let (how, mut values) = (argument(entry, &param.attrs)?, Parts::new());
+            let (mut how, mut values) = (argument(entry, &param.attrs)?, Parts::new());
+            // The host passes a kernel just the bytes of a value.
+            how.extension = if function.is_kernel() { op::ANYEXT } else { how.extension };
+            if let Some((ty, (bytes, align))) = self.contents_type(&param.attrs)?.zip(how.by_value) {
+                let (contents, copy) = (
+                    self.receive(&mut assigner, ty, Argument::plain(entry))?,
+                    self.fixed_object(bytes.max(1).into(), align),
+                );
+                copies.push((contents, copy, align));
+                self.state.values[value.index()] = copy;
+                continue;
+            }
             for (leaf, ty) in self.passed_types(convention, param.ty)?.into_iter().enumerate() {
                 let how = self.in_argument(convention, how, param.ty, leaf, function.variadic);
                 values.push(self.receive(&mut assigner, ty, how)?);
             }
             self.state.values[value.index()] = self.unpack(convention, param.ty, values)?;
         }
+        if function.variadic && self.dag.description.target.is_virtual() {
+            self.dag.unnamed_arguments = Some(self.receive(&mut assigner, pointer, Argument::plain(entry))?);
+        }
+        copies
+            .into_iter()
+            .for_each(|(contents, copy, align)| _ = self.dag.store(contents, copy, 0, Access::aligned(align)));
         let convention = self.dag.convention(convention);
         if function.variadic {
             self.dag.take_slots(convention, &mut assigner);
@@ -279,6 +300,12 @@ impl<'a> Lowering<'a> {
         };
         let mut arguments = SmallVec::new();
         for (arg, position) in self.body[call.args].iter().zip(0..) {
+            if let Some(ty) = self.contents_type(&arg.attrs)?.filter(|_| position < call.fixed_args) {
+                let (address, access) =
+                    (self.value(arg.value)?, Access::aligned(arg.attrs.align.unwrap_or(Align::ONE)));
+                arguments.push(Argument::plain(self.dag.load(ty, address, 0, access)));
+                continue;
+            }
             for (leaf, value) in self.passed_values(convention, arg.value)?.into_iter().enumerate() {
                 let ty = self.body.type_of(arg.value);
                 let mut argument = self.in_argument(convention, argument(value, &arg.attrs)?, ty, leaf, call.variadic);
@@ -331,6 +358,9 @@ impl<'a> Lowering<'a> {
             Some(pad) => self.call_or_unwind(&site, pad)?,
             None => self.dag.call(&site)?,
         };
+        if self.dag.description.target.is_virtual() {
+            self.note_call(call, convention, ty)?;
+        }
         match memory {
             Some(slot) => self.load_leaves(ty, slot, Access::aligned(self.types.align(ty))),
             None => self.unpack(convention, ty, leaves),

@@ -139,7 +139,18 @@ impl Lowering<'_> {
                 self.gather(ty, &leaves)
             }
             InstKind::Gep { base, offset, indices } => {
-                self.element_address(self.ty(ty)?, base, offset, &self.body[indices])?
+                let address = self.element_address(self.ty(ty)?, base, &self.body[indices])?;
+                let stays_inside = indices.is_empty() && flags.intersects(ir::Flags::INBOUNDS | ir::Flags::NUSW);
+                // Only there does an addressing mode need to know.
+                if offset > 0
+                    && (stays_inside || flags.contains(ir::Flags::NUW))
+                    && self.dag.description.target.stack_machine().is_some()
+                {
+                    let offset = self.dag.constant(self.ty(ty)?, offset);
+                    self.dag.add(Node::new(op::ADD, self.ty(ty)?, &[address, offset]).with_flags(Flags::NUW))
+                } else {
+                    self.dag.offset(address, offset as u64)
+                }
             }
             InstKind::ExtractElement { vector, index } => self.extract_element(vector, index)?,
             InstKind::InsertElement { vector, element, index } => self.insert_element(vector, element, index)?,
@@ -177,7 +188,7 @@ impl Lowering<'_> {
         Ok(self.dag.add(Node::new(op, ty, &[value]).with_flags(node_flags(flags).intersection(Flags::NNEG))))
     }
 
-    fn element_address(&mut self, ty: Ty, base: ir::Value, offset: i64, indices: &[ir::GepIndex]) -> Result<Value> {
+    fn element_address(&mut self, ty: Ty, base: ir::Value, indices: &[ir::GepIndex]) -> Result<Value> {
         let base = self.value(base)?;
         let mut address = self.splat(base, ty);
         for term in indices {
@@ -192,6 +203,6 @@ impl Lowering<'_> {
             };
             address = self.dag.binary(op::ADD, address, scaled);
         }
-        Ok(self.dag.offset(address, offset as u64))
+        Ok(address)
     }
 }

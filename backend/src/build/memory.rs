@@ -14,8 +14,7 @@ pub(super) fn access(access: ir::Access) -> Access {
 
 impl Lowering<'_> {
     pub(super) fn load(&mut self, ty: Type, address: ir::Value, how: ir::Access) -> Result<Value> {
-        let (space, address) =
-            (self.address_space(address).map_or(0, |space| space.number as u8), self.value(address)?);
+        let (space, address) = (self.space_of(address), self.value(address)?);
         if how.is_atomic() {
             self.atomic_load(self.ty(ty)?, address, how)
         } else {
@@ -34,11 +33,11 @@ impl Lowering<'_> {
     }
 
     pub(super) fn store(&mut self, value: ir::Value, address: ir::Value, how: ir::Access) -> Result<()> {
-        let (leaves, address) = (self.leaves(value)?, self.value(address)?);
+        let (leaves, space, address) = (self.leaves(value)?, self.space_of(address), self.value(address)?);
         if how.is_atomic() {
             return self.atomic_store(leaves[0], address, how);
         }
-        self.store_leaves(self.body.type_of(value), &leaves, address, access(how));
+        self.store_leaves(self.body.type_of(value), &leaves, address, Access { space, ..access(how) });
         Ok(())
     }
 
@@ -74,7 +73,7 @@ impl Lowering<'_> {
     }
 
     /// Where no frame can be realigned, an object is placed within a larger one.
-    fn fixed_object(&mut self, size: u64, align: Align) -> Value {
+    pub(super) fn fixed_object(&mut self, size: u64, align: Align) -> Value {
         let (least, dag) = (self.dag.stack_access().align, &mut *self.dag);
         if align <= least || dag.description.target.frame.frame_pointer != PhysReg::NONE {
             return dag.stack_object(StackKind::Local, size, align);
@@ -122,7 +121,7 @@ pub(crate) fn copy_memory(dag: &mut Dag, routine: &'static str, operands: [Value
     let [to, from, length] = operands;
     let Some(pieces) = pieces(dag, length, access, true) else {
         let length = dag.resize(op::ZEXT, length, dag.pointer_type());
-        return dag.call_library(routine, &[to, from, length], Ty::VOID).map(drop);
+        return dag.call_library(routine, &[to, from, length], dag.unused_pointer()).map(drop);
     };
     for pieces in pieces.chunks(if routine == "memmove" { usize::MAX } else { 2 }) {
         let values: SmallVec<[_; 8]> = pieces.iter().map(|&(ty, offset)| dag.load(ty, from, offset, access)).collect();
@@ -139,7 +138,7 @@ pub(super) fn fill_memory(dag: &mut Dag, [to, byte, length]: [Value; 3], access:
     let Some(pieces) = pieces(dag, length, access, known.is_some()) else {
         let (byte, length) =
             (dag.resize(op::ZEXT, byte, dag.legality.boolean), dag.resize(op::ZEXT, length, dag.pointer_type()));
-        return dag.call_library("memset", &[to, byte, length], Ty::VOID).map(drop);
+        return dag.call_library("memset", &[to, byte, length], dag.unused_pointer()).map(drop);
     };
     for (ty, offset) in pieces {
         let pattern = match known {

@@ -20,6 +20,7 @@ mod intrinsics;
 mod masked;
 mod memory;
 mod numeric;
+mod positions;
 mod predicated;
 mod signature;
 mod spaces;
@@ -35,8 +36,10 @@ mod vectors;
 pub(crate) use memory::copy_memory;
 
 use crate::dag::{Dag, Kind, Ty, Value};
+use crate::description::Description;
 use crate::ir::{self, Body, FloatKind, GlobalId, Module, Type, TypeKind, Types};
-use crate::target::PhysReg;
+use crate::mir::Signature;
+use crate::target::{Features, PhysReg};
 use crate::{Error, Result};
 use blocks::{Blocks, Label};
 
@@ -82,23 +85,14 @@ struct Lowering<'a> {
 }
 
 impl Builder {
-    /// `dag` must have been reset.
-    pub fn run(&mut self, dag: &mut Dag, module: &Module<'_>, id: GlobalId, body: &Body) -> Result<()> {
-        let function = module.function(id).ok_or_else(|| Error::at(module[id].offset, "this is not a function"))?;
-        self.values.clear();
-        self.values.resize(body.value_count(), Value::NONE);
-        self.leaves.clear();
-        self.kept_pointers = Default::default();
-        self.blocks.reset(body.block_count());
-        self.use_counts.clear();
-        if dag.optimize {
-            self.use_counts.resize(body.value_count(), 0);
-            for inst in body.all_insts() {
-                body.for_each_operand(&inst.kind, |operand| self.use_counts[operand.index()] += 1);
-            }
-        }
-        (dag.source, dag.function.source) = (module[id].offset, module[id].offset);
-        let mut lowering = Lowering {
+    fn lowering<'a>(
+        &'a mut self,
+        dag: &'a mut Dag,
+        module: &'a Module<'a>,
+        (id, function): (GlobalId, &'a ir::Function<'a>),
+        body: &'a Body,
+    ) -> Lowering<'a> {
+        Lowering {
             dag,
             state: self,
             module,
@@ -117,7 +111,43 @@ impl Builder {
             roots: Default::default(),
             guard: None,
             pinning_slot: None,
-        };
+        }
+    }
+
+    /// For a virtual machine: the signatures of the declared functions, but for those that it could not call.
+    pub fn declarations(
+        &mut self,
+        description: &'static Description,
+        features: Features,
+        module: &Module<'_>,
+    ) -> Vec<(GlobalId, Signature)> {
+        let (mut dag, body, mut all) = (Dag::new(description), Body::default(), Vec::new());
+        dag.reset(features, false);
+        for (id, symbol) in module.symbols().filter(|(_, symbol)| !symbol.is_definition()) {
+            let Some(function) = symbol.function().filter(|function| !function.is_intrinsic) else { continue };
+            _ = self.lowering(&mut dag, module, (id, function), &body).note_declaration(id);
+            all.extend(dag.function.signatures.pop().map(|signature| (id, signature)));
+        }
+        all
+    }
+
+    /// `dag` must have been reset.
+    pub fn run(&mut self, dag: &mut Dag, module: &Module<'_>, id: GlobalId, body: &Body) -> Result<()> {
+        let function = module.function(id).ok_or_else(|| Error::at(module[id].offset, "this is not a function"))?;
+        self.values.clear();
+        self.values.resize(body.value_count(), Value::NONE);
+        self.leaves.clear();
+        self.kept_pointers = Default::default();
+        self.blocks.reset(body.block_count());
+        self.use_counts.clear();
+        if dag.optimize {
+            self.use_counts.resize(body.value_count(), 0);
+            for inst in body.all_insts() {
+                body.for_each_operand(&inst.kind, |operand| self.use_counts[operand.index()] += 1);
+            }
+        }
+        (dag.source, dag.function.source) = (module[id].offset, module[id].offset);
+        let mut lowering = self.lowering(dag, module, (id, function), body);
         lowering.all_blocks().map_err(|error| error.or_at(dag.source))?;
         self.frequencies.run(dag, &self.blocks);
         Ok(())

@@ -13,6 +13,15 @@ impl Lowering<'_> {
         self.dag.description.target.address_space(number)
     }
 
+    /// What the patterns for an access get to know.
+    #[inline]
+    pub(super) fn space_of(&self, pointer: ir::Value) -> u8 {
+        if self.dag.description.target.is_ptx() {
+            return self.known_space(pointer);
+        }
+        self.address_space(pointer).map_or(0, |space| space.number as u8)
+    }
+
     #[inline]
     pub(super) fn check_address_spaces(&self, kind: &InstKind) -> Result<()> {
         let space = match *kind {

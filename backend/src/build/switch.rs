@@ -147,9 +147,9 @@ impl Lowering<'_> {
     }
 
     fn clusters<'r>(&self, mut runs: &'r [Run]) -> Vec<Cluster<'r>> {
-        let pointer = self.dag.pointer_type();
+        let (pointer, target) = (self.dag.pointer_type(), self.dag.description.target);
         let has_tables = self.dag.legality.has(op::BRIND, pointer)
-            && self.dag.description.target.data_relocation(4, RelocationBase::Field, true).is_some()
+            && (target.is_virtual() || target.data_relocation(4, RelocationBase::Field, true).is_some())
             && self.function.attrs.get("no-jump-tables") != Some("true");
         let density = if self.dag.has_features(Features::OPTIMIZE_FOR_SIZE) { 40 } else { 10 };
         let mut clusters = Vec::new();
@@ -253,6 +253,11 @@ impl Lowering<'_> {
         let entries = entries.iter().map(|&to| successors.partition_point(|&(other, _)| other < to) as u32).collect();
         let table = dag.symbol(Symbol::JumpTable(dag.function.jump_tables.len() as u32), true);
         dag.function.jump_tables.push(JumpTable { block: dag.block, entries });
+        // There the branch holds the table.
+        if dag.description.target.is_virtual() {
+            dag.node(op::BRIND, Ty::VOID, &[index]);
+            return;
+        }
         let offset = dag.by_constant(op::SHL, index, 2);
         let entry = dag.binary(op::ADD, table, offset);
         let distance = dag.load(Ty::I32, entry, 0, Access::aligned(Align::covering(4)));

@@ -42,6 +42,12 @@ impl Lowering<'_> {
                     }
                     inputs.push(self.dag.resize(op::ZEXT, value, self.dag.legality.promoted(self.dag.ty(value))));
                 }
+                if inputs.len() > 3 {
+                    let bits = inputs[2..].iter().map(|&input| self.dag.ty(input).bits()).sum();
+                    let rest = self.dag.concatenate(&inputs[2..], Ty::int(bits));
+                    inputs.truncate(2);
+                    inputs.push(rest);
+                }
                 let each = |(position, &node)| {
                     let ty = results.get(position).copied().unwrap_or(Ty::VOID);
                     let wide = self.dag.add(Node::new(node, self.dag.legality.promoted(ty), &inputs));

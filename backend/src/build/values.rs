@@ -62,10 +62,7 @@ impl Lowering<'_> {
                 let address = self.global(symbol)?;
                 self.dag.offset(address, addend as u64)
             }
-            Constant::BlockAddress(id) => {
-                let function = self.module.block_addresses[id.index()].as_u32();
-                self.dag.symbol(Symbol::BlockAddress { function, block: id.as_u32() }, true)
-            }
+            Constant::BlockAddress(id) => self.block_address(self.module.block_addresses[id.index()], id),
             Constant::Splat(lane) => {
                 let lane = self.value(lane)?;
                 self.splat(lane, self.ty(ty)?)
@@ -96,6 +93,9 @@ impl Lowering<'_> {
         let symbol = &self.module[id];
         if let Some(model) = symbol.thread_local {
             return self.thread_local(id, model);
+        }
+        if self.dag.description.target.is_virtual() {
+            self.note_declaration(id)?;
         }
         // An undefined weak symbol is at zero, which may be out of the reach of relative addressing.
         let is_local = symbol.dso_local && symbol.linkage != Linkage::ExternWeak;

@@ -30,6 +30,7 @@ pub struct Assigner {
     table: &'static [Assignment],
     pub used: SmallVec<[PhysReg; 16]>,
     pub stack_bytes: u64,
+    positions: u16,
     /// How many of those bytes only fill up the last part of a packed value. The next argument may lie in them.
     padding: u64,
     /// Where in its list the last value that filled a gap ended.
@@ -53,6 +54,7 @@ impl Assigner {
             table,
             used: SmallVec::new(),
             stack_bytes: 0,
+            positions: 0,
             padding: 0,
             filled: 0,
             memory_end: 0,
@@ -152,6 +154,11 @@ impl Assigner {
                         let offset = if at_end { self.stack_bytes - u64::from(size) } else { offset };
                         let mirror = mirrors.get(offset as usize / size.max(1) as usize);
                         locations.push(mirror.map_or(Location::Stack(offset), |&it| Location::Register(it)));
+                    }
+                    Place::Position(most) if self.positions >= most => {}
+                    Place::Position(_) => {
+                        locations.push(Location::Register(PhysReg::at_position(self.positions)));
+                        self.positions += 1;
                     }
                     Place::AsInteger(bits) if ty.is_integer() && ty.bits() >= bits.into() => {}
                     Place::AsInteger(bits) => {

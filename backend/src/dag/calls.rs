@@ -3,8 +3,8 @@
 use super::{Access, Action, Assigner, Dag, Location, Node, Op, Passing, Ty, Value, op};
 use crate::ir::Align;
 use crate::legalize::double_double;
-use crate::mir::{StackKind, Symbol};
-use crate::target::{CallingConv, Marks, PhysReg};
+use crate::mir::{Signature, StackKind, Symbol};
+use crate::target::{CallingConv, ClassId, Marks, PhysReg};
 use crate::{Error, Result};
 use smallvec::{SmallVec, smallvec};
 
@@ -148,6 +148,12 @@ impl Dag {
     fn pass(&mut self, value: Value, ty: Ty, extension: Op) -> Result<Parts> {
         // Other compilers count on the rest of a boolean's byte being zero.
         let extension = if extension == op::ANYEXT && self.ty(value) == Ty::I1 { op::ZEXT } else { extension };
+        // Whatever it is, its upper bits must keep the promise.
+        let value = if extension != op::ANYEXT && self.op(value) == op::UNDEF {
+            self.constant(self.ty(value), 0)
+        } else {
+            value
+        };
         let wide = self.widen_argument(value, ty, extension);
         self.split(wide, extension)
     }
@@ -224,7 +230,7 @@ impl Dag {
         (area.bytes, area.alignment) = (area.bytes.max(bytes), area.alignment.max(needed));
         let info = &self.description.target.frame;
         // The area moves with the stack pointer, so an address in it must not be shared or hoisted.
-        if frame.has_dynamic_size {
+        if frame.has_dynamic_size && !self.description.target.is_virtual() {
             let top = self.push(Node::new(op::READ_STACK_POINTER, self.pointer_type(), &[]));
             return self.offset(top, (info.stack_bias + info.reserved_bytes).into());
         }
@@ -233,6 +239,9 @@ impl Dag {
 
     /// The arguments that the caller put on the stack.
     pub fn incoming_area(&mut self) -> Value {
+        if let Some(pointer) = self.unnamed_arguments {
+            return pointer;
+        }
         let (frame, alignment) = (&mut self.function.frame, self.description.target.frame.stack_alignment);
         let object = *self.incoming.get_or_insert_with(|| frame.add(StackKind::Incoming, 0, alignment));
         self.frame_index(object)
@@ -346,6 +355,9 @@ impl Dag {
             }
         }
         in_registers.extend_from_slice(site.forwarded);
+        if self.description.target.is_virtual() {
+            self.add_signature(site, area_bytes, &mut in_registers)?;
+        }
         if site.is_variadic && site.forwarded.is_empty() && convention.vector_count_register != PhysReg::NONE {
             let group = convention.var_args.as_ref().and_then(|list| list.groups.last());
             let count = group.map_or(0, |group| assigner.taken(self, group.registers));
@@ -357,6 +369,39 @@ impl Dag {
         self.function.frame.has_calls |= op == op::CALL;
         let node = Node::new(op, Ty::VOID, &[site.callee]).with_inner(site.convention.into());
         Ok(self.push_with_list(node, in_registers.into_iter()))
+    }
+
+    /// The class of each part of values of these types.
+    pub fn classes_of(&self, types: &[Ty]) -> Result<SmallVec<[ClassId; 8]>> {
+        types.iter().try_fold(SmallVec::new(), |mut classes, &ty| {
+            let (part, count) = self.part_type(ty)?;
+            classes.extend(std::iter::repeat_n(self.legality.class(part), count));
+            Ok(classes)
+        })
+    }
+
+    /// Ends the arguments of a call by position with the address of the unnamed ones, and the number of its signature.
+    fn add_signature(
+        &mut self,
+        site: &CallSite<'_>,
+        bytes: u64,
+        list: &mut SmallVec<[(Value, PhysReg); 8]>,
+    ) -> Result<()> {
+        if site.is_variadic {
+            list.push((self.outgoing_area(bytes, 1), PhysReg::at_position(list.len() as u16)));
+        }
+        let parameters = list.iter().map(|&(part, _)| self.legality.class(self.ty(part))).collect();
+        let function = (self.op(site.callee) == op::SYMBOL && self.names_function(site.callee))
+            .then(|| self.symbol_of(site.callee).0);
+        let results = self.classes_of(site.results)?.into_iter().collect();
+        list.push((self.constant(self.pointer_type(), self.function.signatures.len() as i64), PhysReg::SIGNATURE));
+        self.function.signatures.push(Signature { function, parameters, results, ..Signature::default() });
+        Ok(())
+    }
+
+    /// What a routine such as `memcpy` gives, if the machine insists on knowing.
+    pub fn unused_pointer(&self) -> Ty {
+        if self.description.target.is_virtual() { self.pointer_type() } else { Ty::VOID }
     }
 
     /// Makes a call, and gives its results.

@@ -277,6 +277,11 @@ impl Dag {
         self.leaf(op, self.pointer_type(), 0, [global, 0, 0])
     }
 
+    /// Whether a symbol can be called as it is: it names code, or a library routine.
+    pub fn names_function(&self, value: Value) -> bool {
+        self.names_code(value) || matches!(self.symbol_of(value).0, Symbol::External(_))
+    }
+
     pub fn names_code(&self, symbol: Value) -> bool {
         self[symbol].flags.has(super::Flags::CODE) || matches!(self.symbol_of(symbol).0, Symbol::BlockAddress { .. })
     }

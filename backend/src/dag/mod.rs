@@ -71,6 +71,8 @@ pub struct Dag {
     externals: Vec<&'static str>,
     leaves: HashTable<Value>,
     incoming: Option<u32>,
+    /// On a virtual machine, where the unnamed arguments are.
+    pub(crate) unnamed_arguments: Option<Value>,
     outgoing: Option<u32>,
     scratch: Option<u32>,
     spare_order: Vec<Value>,
@@ -101,6 +103,7 @@ impl Dag {
             externals: Vec::new(),
             leaves: HashTable::new(),
             incoming: None,
+            unnamed_arguments: None,
             outgoing: None,
             scratch: None,
             spare_order: Vec::new(),
@@ -113,7 +116,7 @@ impl Dag {
         self.function.clear();
         self.function.features = features;
         (self.optimize, self.is_legalized, self.outgoing) = (optimize, false, None);
-        (self.incoming, self.scratch) = (None, None);
+        (self.incoming, self.scratch, self.unnamed_arguments) = (None, None, None);
         self.nodes.clear();
         self.order.clear();
         self.order_ends.clear();

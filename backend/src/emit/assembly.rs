@@ -47,6 +47,9 @@ pub(super) fn write(contents: &Contents) -> Result<Vec<u8>> {
             text.put("\t").put(line).put("\n");
         }
     }
+    if text.is_virtual() {
+        super::wasm::declarations(contents, &mut text.out)?;
+    }
     contents.write(&mut text)?;
     for name in contents.startup_routines() {
         text.put("\t.globl\t").put(name).put("\n");
@@ -62,7 +65,9 @@ pub(super) fn write(contents: &Contents) -> Result<Vec<u8>> {
             text.alias(id);
         }
     }
-    text.put("\t.section\t\".note.GNU-stack\",\"\",").type_name("progbits").put("\n");
+    if !text.is_virtual() {
+        text.put("\t.section\t\".note.GNU-stack\",\"\",").type_name("progbits").put("\n");
+    }
     Ok(text.out)
 }
 
@@ -72,6 +77,11 @@ struct Text<'c, 'a> {
 }
 
 impl Text<'_, '_> {
+    /// WebAssembly's assembler knows no kinds of section, and no sizes of functions.
+    fn is_virtual(&self) -> bool {
+        self.contents.emitter.target.is_virtual()
+    }
+
     #[inline]
     fn put(&mut self, text: &str) -> &mut Self {
         self.out.extend_from_slice(text.as_bytes());
@@ -131,6 +141,7 @@ impl Text<'_, '_> {
         }
         match symbol.visibility {
             Visibility::Default => {}
+            Visibility::Protected if self.is_virtual() => {}
             Visibility::Hidden => drop(self.about(".hidden", id).put("\n")),
             Visibility::Protected => drop(self.about(".protected", id).put("\n")),
         }
@@ -183,6 +194,14 @@ impl<'a> Writer<'a> for Text<'_, 'a> {
     fn enter(&mut self, section: SectionId) {
         let section = &self.contents.sections[section];
         self.put("\t.section\t").section_name(&section.name).put(",\"");
+        if self.is_virtual() {
+            let module = self.contents.emitter.module;
+            match section.group {
+                Some(group) => self.put("G\",@,").section_name(&module[group].name).put(",comdat\n"),
+                None => self.put("\",@\n"),
+            };
+            return;
+        }
         for (flag, letter) in [
             (elf::SHF_ALLOC, b'a'),
             (elf::SHF_WRITE, b'w'),
@@ -233,6 +252,10 @@ impl<'a> Writer<'a> for Text<'_, 'a> {
     }
 
     fn end(&mut self, id: GlobalId) {
+        if self.is_virtual() {
+            let size = self.contents.emitter.module[id].variable().map(|variable| variable.size);
+            return size.into_iter().for_each(|size| _ = self.about(".size", id).put(", ").number(size).put("\n"));
+        }
         self.about(".size", id).put(", .-").label(Label::Global(id)).put("\n\n");
     }
 

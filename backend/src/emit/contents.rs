@@ -407,6 +407,13 @@ impl<'a> Contents<'a> {
             match chunk {
                 Chunk::Bytes(bytes) => writer.bytes(bytes),
                 Chunk::Zeros(count) => writer.zeros(count),
+                Chunk::Relocation(crate::ir::Relocation { size, target: Address::Block(block), minus, addend })
+                    if self.emitter.target.is_virtual() && !matches!(minus, Some(Address::Symbol(_))) =>
+                {
+                    let origin = if let Some(Address::Block(other)) = minus { other.as_u32().into() } else { -1 };
+                    writer
+                        .bytes(&(i64::from(block.as_u32()) - origin).wrapping_add(addend).to_le_bytes()[..size.into()]);
+                }
                 Chunk::Relocation(crate::ir::Relocation { size, target, minus, addend }) => {
                     let (target, minus) = (label_of(target), minus.map(label_of));
                     let relocation = match minus.map(|minus| self.home(minus)) {

@@ -121,6 +121,34 @@ impl Encoder<'_> {
         self.write(number.unwrap_or(0) as u64, bytes);
     }
 
+    /// Writes a number in LEB128, or leaves room there for an address.
+    pub fn varying(&mut self, index: usize, is_signed: bool) {
+        match self.number(index) {
+            Some(number) if is_signed => wasm_encoder::Encode::encode(&number, &mut self.out.bytes),
+            Some(number) => self.count(number as u32 as usize),
+            None => self.leave_varying(index),
+        }
+    }
+
+    pub fn count(&mut self, count: usize) {
+        wasm_encoder::Encode::encode(&count, &mut self.out.bytes);
+    }
+
+    /// Leaves room for what the linker makes of an operand, in LEB128 at its longest.
+    pub fn leave_varying(&mut self, index: usize) {
+        let (offset, operand) = (self.out.bytes.len() as u32, self.operand(index));
+        self.out.fixups.push(Fixup {
+            offset,
+            end: offset,
+            operand,
+            opcode: self.opcode,
+            index: 0,
+            bytes: 5,
+            fields: &[],
+        });
+        self.out.bytes.extend([0x80, 0x80, 0x80, 0x80, 0]);
+    }
+
     fn word(&mut self, bytes: u8, mut bits: u64, fields: &'static [Field]) {
         if let (Some(predication), [.., Operand::Condition(condition)]) = (&self.target.predication, self.operands) {
             bits ^= predication.flips(*condition);

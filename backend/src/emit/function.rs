@@ -11,11 +11,11 @@ use super::{Assembler, Emitter, Format, Printer, unwind, unwind_index};
 use crate::debug::FunctionInfo;
 use crate::error::{Error, Result};
 use crate::ir::{self, BlockAddressId, FunctionFlags, GlobalId};
-use crate::mir::{Directive, Function, Operand, Symbol, SymbolRef, UnwindStep};
-use crate::target::{Features, Opcode, RelocationBase};
+use crate::mir::{Directive, Function, Operand, Signature, Symbol, SymbolRef, UnwindStep};
+use crate::target::{Features, Opcode, RelocationBase, VirtualMachine};
 
 /// One function's share of the output.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct FunctionCode {
     pub(super) id: GlobalId,
     pub(super) features: Features,
@@ -38,6 +38,15 @@ pub struct FunctionCode {
     pub(super) stack_maps: Records,
     pub(super) assembled: Option<Box<Unit>>,
     pub(super) debug_info: Option<Box<FunctionInfo>>,
+    /// On a virtual machine: the function's, and by offset the signatures and global registers that the linker numbers.
+    pub(super) signatures: Vec<Signature>,
+    pub(super) indices: Vec<(u32, Operand)>,
+}
+
+impl FunctionCode {
+    pub(super) fn empty(id: GlobalId, function: &Function) -> Self {
+        Self { id, features: function.features, alignment: 1, ..Self::default() }
+    }
 }
 
 /// What refers to places in a function's code.
@@ -51,6 +60,11 @@ impl Emitter<'_> {
     /// Encodes or prints the function `id`. Afterwards `function` is fit only to be cleared.
     pub fn function(&self, assembler: &mut Assembler, id: GlobalId, function: &mut Function) -> Result<FunctionCode> {
         let (target, symbol) = (self.target, &self.module[id]);
+        match target.virtual_machine {
+            Some(VirtualMachine::WebAssembly(_)) => return Ok(super::wasm::function(self, id, function)),
+            Some(VirtualMachine::Ptx(_)) => return super::ptx::function(self, id, function),
+            None => {}
+        }
         let source = symbol.function().ok_or_else(|| Error::new("internal error: code for a variable"))?;
         let stack_maps = Records::take(target, function)?;
         let inline =
@@ -101,8 +115,6 @@ impl Emitter<'_> {
         let listed_blocks =
             if lists_places { assembler.place_count() } else { (debug_info.is_some() || has_index).into() };
         Ok(FunctionCode {
-            id,
-            features: function.features,
             alignment: self.alignment(symbol, flags, function).max(inline.as_ref().map_or(1, |it| it.alignment())),
             has_global_entry: function.frame.has_global_entry,
             bytes,
@@ -117,6 +129,7 @@ impl Emitter<'_> {
             block_offsets: (0..listed_blocks).map(|block| assembler.offset_of(block)).collect(),
             block_addresses: addressed.iter().map(|&(id, block)| (id, assembler.offset_of(block))).collect(),
             assembled: inline.map(|state| self.finish_assembly(*state, assembler, function)).transpose()?,
+            ..FunctionCode::empty(id, function)
         })
     }
 
@@ -222,14 +235,7 @@ impl Emitter<'_> {
                             printer.out.extend_from_slice(lines);
                         }
                     }
-                    _ => {
-                        printer.instruction(inst);
-                        if function.is_annotated {
-                            printer.out.pop();
-                            let origin = function.describe_origin(self.target, inst);
-                            printer.text(&format!("\t{} {origin}\n", self.target.syntax.comment));
-                        }
-                    }
+                    _ => printer.annotated(inst),
                 }
             }
         }

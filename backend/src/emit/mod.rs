@@ -28,13 +28,16 @@ mod handlers;
 mod inline;
 mod names;
 mod printer;
+mod ptx;
 mod sections;
+mod signatures;
 mod stack_maps;
 mod symbols;
 #[cfg(test)]
 mod tests;
 mod unwind;
 mod unwind_index;
+mod wasm;
 
 pub use assembler::Assembler;
 pub use encoder::Encoder;
@@ -43,7 +46,8 @@ pub use inline::{Expression, Parser};
 pub use printer::Printer;
 
 use crate::error::Result;
-use crate::ir::Module;
+use crate::ir::{GlobalId, Module};
+use crate::mir::Signature;
 use crate::target::{Features, Target};
 use contents::Contents;
 use names::Names;
@@ -80,10 +84,14 @@ pub struct Emitter<'a> {
     inherited: inline::Inherited,
     /// Those of the module as a whole, apart from its functions.
     pub features: Features,
+    /// On a virtual machine, the functions that only data names.
+    pub declarations: Vec<(GlobalId, Signature)>,
 }
 
 impl<'a> Emitter<'a> {
-    pub fn new(target: &'a Target, module: &'a Module<'a>, options: Options) -> Result<Self> {
+    pub fn new(target: &'a Target, module: &'a Module<'a>, mut options: Options) -> Result<Self> {
+        options.function_sections |= target.is_virtual();
+        options.data_sections |= target.is_virtual();
         let (assembled, inherited) = inline::of_module(target, &module.asm, options.format == Format::Object)?;
         Ok(Self {
             target,
@@ -91,8 +99,9 @@ impl<'a> Emitter<'a> {
             options,
             assembled,
             inherited,
-            names: Names::new(module, &target.syntax),
+            names: Names::new(module, target),
             features: Features(0),
+            declarations: Vec::new(),
         })
     }
 
@@ -100,7 +109,9 @@ impl<'a> Emitter<'a> {
     pub fn finish(&self, functions: &[FunctionCode]) -> Result<Vec<u8>> {
         let contents = Contents::plan(self, functions)?;
         match self.options.format {
+            _ if self.target.is_ptx() => ptx::write(&contents),
             Format::Assembly => assembly::write(&contents),
+            Format::Object if self.target.is_virtual() => wasm::object::write(&contents),
             Format::Object => elf::write(&contents),
         }
     }
@@ -112,6 +123,10 @@ macro_rules! operand_getters {
         #[inline]
         pub fn operand(&self, index: usize) -> $crate::mir::Operand {
             self.operands[index]
+        }
+
+        pub fn operand_count(&self) -> usize {
+            self.operands.len()
         }
 
         /// `None` for "no register", and for an operand of another kind.

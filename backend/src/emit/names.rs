@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use crate::ir::{GlobalId, Linkage, Module};
 use crate::mir::Symbol;
-use crate::target::Syntax;
+use crate::target::{Syntax, Target};
 
 /// Something with an address.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -64,8 +64,11 @@ impl<'a> Label<'a> {
 }
 
 pub(super) struct Names<'a> {
-    module: &'a Module<'a>,
+    pub module: &'a Module<'a>,
     prefix: Vec<u8>,
+    /// Whether a name may have dots.
+    is_lenient: bool,
+    has_quotes: bool,
     syntax: &'a Syntax,
 }
 
@@ -79,18 +82,32 @@ pub(super) fn can_be_quoted(name: &[u8]) -> bool {
 }
 
 impl<'a> Names<'a> {
-    pub fn new(module: &'a Module<'a>, syntax: &'a Syntax) -> Self {
+    pub fn new(module: &'a Module<'a>, target: &'a Target) -> Self {
+        let syntax = &target.syntax;
+        if target.is_ptx() {
+            return Self { module, prefix: b"_$".into(), is_lenient: false, has_quotes: false, syntax };
+        }
         let reserved = module.symbols.iter().filter_map(|symbol| symbol.name.strip_prefix(b".L"));
         let underscores = reserved.map(|rest| rest.iter().take_while(|&&byte| byte == b'_').count() + 1).max();
         let prefix = [&b".L"[..], &b"_".repeat(underscores.unwrap_or(0))].concat();
-        Self { module, prefix, syntax }
+        Self { module, prefix, is_lenient: true, has_quotes: !target.is_virtual(), syntax }
     }
 
     /// Whether an assembler takes this for a symbol's name. Quotes don't stop it from seeing a register or `.`.
     pub fn can_spell(&self, name: &[u8]) -> bool {
+        if !self.is_lenient {
+            let is_word = name.iter().all(|&byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$'));
+            return is_word && !name[0].is_ascii_digit() && !name.starts_with(&self.prefix) && name != b"_";
+        }
         can_be_quoted(name)
+            && (self.has_quotes || name.iter().all(is_plain) && !name[0].is_ascii_digit() || self.is_mangled(name))
             && name != b"."
             && (self.syntax.register_prefix.is_empty() || !name.starts_with(self.syntax.register_prefix.as_bytes()))
+    }
+
+    /// In some places an assembler takes no quotes, and C++ and Rust make such names.
+    fn is_mangled(&self, name: &[u8]) -> bool {
+        self.syntax.dollar_in_names && name[0] == b'_' && name.iter().all(|byte| is_plain(byte) || *byte == b'$')
     }
 
     pub fn write(&self, out: &mut Vec<u8>, label: Label) {
@@ -104,19 +121,14 @@ impl<'a> Names<'a> {
             Label::Global(id) => {
                 let (name, linkage) = (&*self.module[id].name, self.module[id].linkage);
                 match linkage {
-                    Linkage::Private if !name[0].is_ascii_digit() && name.iter().all(is_plain) => {
+                    Linkage::Private if self.is_lenient && !name[0].is_ascii_digit() && name.iter().all(is_plain) => {
                         out.extend_from_slice(&self.prefix);
                         out.extend_from_slice(name);
                     }
                     Linkage::Private => made_up(id.as_u32(), "_private", None),
                     Linkage::Internal if !self.can_spell(name) => made_up(id.as_u32(), "_private", None),
-                    // In some places an assembler takes no quotes, and C++ and Rust make such names.
-                    _ if self.syntax.dollar_in_names
-                        && name[0] == b'_'
-                        && name.iter().all(|byte| is_plain(byte) || *byte == b'$') =>
-                    {
-                        out.extend_from_slice(name)
-                    }
+                    _ if !self.is_lenient => out.extend_from_slice(name),
+                    _ if self.is_mangled(name) => out.extend_from_slice(name),
                     _ => write_symbol(out, name),
                 }
             }

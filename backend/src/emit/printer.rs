@@ -3,7 +3,7 @@
 use super::assembler::place_of;
 use super::names::{Label, Names, write_addend, write_number};
 use crate::ir::GlobalId;
-use crate::mir::{Function, Inst, Operand};
+use crate::mir::{Function, Inst, Operand, Role, Symbol};
 use crate::target::{AsmPiece, Target};
 
 /// What a target's own operand printers write through.
@@ -28,6 +28,10 @@ impl Printer<'_> {
     pub fn print(&mut self, index: usize) {
         let function = self.function;
         match self.operand(index) {
+            Operand::Register { class, virt, role, .. } if self.target.is_ptx() && role != Role::Physical => {
+                self.text(self.target.register(self.target.class(class).registers[0]).names[0]);
+                write_number(self.out, virt.0.into());
+            }
             Operand::Register { class, phys, .. } => {
                 self.text(self.target.syntax.register_prefix);
                 self.text(self.target.register_name(phys, class));
@@ -56,6 +60,32 @@ impl Printer<'_> {
             }
             // Encoding comes first, and refuses the rest.
             _ => {}
+        }
+    }
+
+    /// Prints the type of an indirect call in WebAssembly, which is its last operand.
+    pub fn signature(&mut self) {
+        let index = self.number(self.operands.len() - 1).unwrap_or(0);
+        self.text(&super::wasm::signature_text(self.target, &self.function.signatures[index as usize]));
+    }
+
+    /// Prints the PTX name of the address space of a symbol.
+    pub fn space(&mut self, index: usize) {
+        if let Operand::Symbol(index) = self.operand(index)
+            && let Symbol::Global(id) = self.function.symbols[index as usize].symbol
+        {
+            let number = self.names.module[GlobalId::from_u32(id)].address_space;
+            self.text(super::ptx::SPACES.get(number as usize).unwrap_or(&""));
+        }
+    }
+
+    /// Prints an instruction, and where it came from if that is asked for.
+    pub(super) fn annotated(&mut self, inst: Inst) {
+        self.instruction(inst);
+        if self.function.is_annotated {
+            self.out.pop();
+            let origin = self.function.describe_origin(self.target, inst);
+            self.text(&format!("\t{} {origin}\n", self.target.syntax.comment));
         }
     }
 

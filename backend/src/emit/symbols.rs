@@ -83,6 +83,10 @@ impl<'a> Namespace<'a> {
         self.by_name.get(name).copied().filter(|id| self.is_used[id.index()])
     }
 
+    pub fn is_used(&self, id: GlobalId) -> bool {
+        self.is_used[id.index()]
+    }
+
     /// The same label for all ways of naming one symbol.
     #[inline]
     pub fn resolve<'l>(&self, label: Label<'l>) -> Label<'l> {

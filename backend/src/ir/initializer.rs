@@ -227,7 +227,13 @@ impl Sum {
                 InstKind::Binary { op: BinaryOp::Sub, lhs, rhs } => of(lhs)?.add(of(rhs)?.negated())?,
                 InstKind::Binary { op: BinaryOp::Xor, lhs, rhs } => Self::number(of(lhs)?.known()? ^ of(rhs)?.known()?),
                 InstKind::Cast {
-                    op: CastOp::Trunc | CastOp::PtrToInt | CastOp::PtrToAddr | CastOp::IntToPtr | CastOp::Bitcast,
+                    op:
+                        CastOp::Trunc
+                        | CastOp::PtrToInt
+                        | CastOp::PtrToAddr
+                        | CastOp::IntToPtr
+                        | CastOp::Bitcast
+                        | CastOp::AddrSpaceCast,
                     value,
                 } => {
                     // No relocation zero-extends.

@@ -75,6 +75,11 @@ impl<'s> Module<'s> {
         self[id].function()
     }
 
+    /// What an alias stands for, or else the symbol itself.
+    pub fn aliased(&self, id: GlobalId) -> GlobalId {
+        if let SymbolKind::Alias { target, .. } = self[id].kind { target } else { id }
+    }
+
     pub fn flag(&self, key: &str) -> Option<&ModuleFlag<'s>> {
         self.flags.iter().find(|flag| *flag.0 == *key.as_bytes()).map(|flag| &flag.1)
     }
@@ -273,6 +278,13 @@ pub struct Function<'s> {
     pub body_size: Option<u32>,
     /// The function's blocks whose address is taken.
     pub address_taken: Vec<BlockAddressId>,
+}
+
+impl Function<'_> {
+    /// Whether the host starts it on a device.
+    pub fn is_kernel(&self) -> bool {
+        self.convention != CallingConv::default() && self.convention.keyword() == Some("ptx_kernel")
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -16,6 +16,7 @@ mod flags;
 mod operand;
 mod origins;
 mod print;
+mod signature;
 mod stack_maps;
 
 pub use assembly::*;
@@ -23,6 +24,7 @@ pub use exceptions::{CallSite, Exceptions};
 pub use flags::{FlagLiveness, FlagsRead};
 pub use operand::*;
 pub use origins::Origin;
+pub use signature::{Shape, Signature};
 pub use stack_maps::{StackMap, Whereabouts};
 
 use crate::cfg::Cfg;
@@ -204,6 +206,9 @@ pub struct Function {
     pub label_count: u32,
     pub exceptions: Exceptions,
     pub stack_maps: Vec<StackMap>,
+    /// On a virtual machine: its own, and then those that it names. And the variables that are not parameters.
+    pub signatures: Vec<Signature>,
+    pub variables: Vec<ClassId>,
     /// Only if rules are traced.
     pub origins: Vec<Origin>,
     /// Whether its assembly names them.
@@ -233,6 +238,8 @@ impl Function {
         self.assembly.directives.clear();
         self.exceptions = Exceptions::default();
         self.stack_maps.clear();
+        self.signatures.clear();
+        self.variables.clear();
         self.origins.clear();
         self.volatile_sources.clear();
         self.debug_info = None;

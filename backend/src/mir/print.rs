@@ -39,7 +39,9 @@ impl Function {
                 if virt != VirtReg::NONE {
                     write!(f, "v{}", virt.0)?;
                 }
-                if phys != PhysReg::NONE || role == Role::Physical {
+                if let Some(position) = phys.position() {
+                    write!(f, "#{position}")?;
+                } else if phys != PhysReg::NONE || role == Role::Physical {
                     write!(f, "%{}", target.register(phys).names[0])?;
                 }
                 Ok(())

@@ -202,11 +202,16 @@ impl Selector {
     fn push_call_operands(&mut self, dag: &mut Dag, root: Value) -> Result<()> {
         for index in dag[root].list_range() {
             let (value, phys) = (dag.lists[index], dag.list_registers[index]);
+            if phys == PhysReg::SIGNATURE {
+                self.stack.push(Operand::Immediate(dag.constant_bits(value) as i32));
+                continue;
+            }
             let (class, virt) = (dag.legality.class(dag.ty(value)), self.demand(dag, value)?);
             self.stack.push(Operand::Register { role: Role::Use, class, phys, virt });
         }
         if dag.op(root) == op::CALL {
-            self.stack.push(Operand::Clobbers(dag[root].inner as u8));
+            self.stack
+                .extend((!dag.description.target.is_virtual()).then_some(Operand::Clobbers(dag[root].inner as u8)));
             self.stack.append(&mut self.results);
         }
         Ok(())

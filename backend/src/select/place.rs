@@ -48,7 +48,11 @@ impl Selector {
         self.select_here(dag, value, register)?;
         if let [only] = self.group[first..] {
             let operands = dag.function.operands_of(only);
-            let stands_alone = operands[1..].iter().all(|operand| operand.virt().is_none());
+            // On a virtual machine the frame's address is a value like any other.
+            let is_value = |it: &Operand| {
+                it.virt().is_some() || matches!(it, Operand::Slot(_)) && dag.description.target.is_virtual()
+            };
+            let stands_alone = !operands[1..].iter().any(is_value);
             if stands_alone && !dag.description.target.instruction(only.opcode).has(Properties::WRITES_FLAGS) {
                 // Its own copy, since the allocator fills in the registers of the one that is placed.
                 let operands: smallvec::SmallVec<[Operand; 8]> = operands.into();
@@ -77,6 +81,7 @@ impl Selector {
         let target = dag.description.target;
         let has_few_registers = target.class(target.pointer_class).registers.len() < PLENTY_OF_REGISTERS;
         let is_cheap = dag.op(value) == op::UNDEF
+            || target.is_virtual()
             || has_few_registers
                 && dag.constant_value(value).is_some_and(|c| i32::try_from(c).is_ok() || u32::try_from(c).is_ok());
         if !dag.optimize

@@ -86,6 +86,8 @@ impl Marks {
 #[derive(Debug)]
 pub enum Place {
     Registers(RegisterList),
+    /// Each part takes the next position, of which there are so many.
+    Position(u16),
     /// It is passed as an integer of its own width or of this one, whichever is more.
     AsInteger(u8),
     /// A vector of 64 or 128 bits is passed as one integer, or as doubles.

@@ -11,6 +11,7 @@ pub(crate) mod mock;
 mod object;
 mod predication;
 mod registers;
+mod virtual_machine;
 
 pub use self::object::*;
 pub use assembly::*;
@@ -21,6 +22,7 @@ pub use frame::*;
 pub use instructions::*;
 pub use predication::*;
 pub use registers::*;
+pub use virtual_machine::*;
 
 /// The machine: all that the phases after selection need to know.
 #[derive(Debug)]
@@ -43,6 +45,7 @@ pub struct Target {
     pub frame: FrameInfo,
     pub predication: Option<Predication>,
     pub multiples: &'static [Multiple],
+    pub virtual_machine: Option<VirtualMachine>,
     pub syntax: Syntax,
     pub object: ObjectInfo,
     pub assembly: AssemblyInfo,

@@ -136,7 +136,8 @@ pub fn encodings(machine: &Machine<'_>, errors: &mut Errors) {
         let Some(encoding) = errors.note(record, set_once(record)).and_then(|()| Encoding::read(instruction)) else {
             continue;
         };
-        if errors.note(record, all_encoded(machine, &encoding)).is_none() || errors.is_damaged(record) {
+        let is_virtual = record.is_a("VirtualInstruction");
+        if !is_virtual && errors.note(record, all_encoded(machine, &encoding)).is_none() || errors.is_damaged(record) {
             continue;
         }
         if record.is_a("AssemblerOnly") {

@@ -201,7 +201,7 @@ impl<'a> Machine<'a> {
             let nodes = if record.is_a("SDNode") { vec![record] } else { record.defs("Nodes")? };
             let nodes: Vec<_> = nodes.into_iter().map(|node| model.nodes.numbers.number(node)).collect();
             let (results, operands) = (record.defs("ResultTypes")?.len(), record.defs("OperandTypes")?.len());
-            let fits = |&node: &usize| model.nodes.list[node].operands == Some(operands);
+            let fits = |&node: &usize| model.nodes.list[node].operands == Some(operands.min(3));
             let meaning = if let (Ok(text), Ok(constraints)) = (record.text("Template"), record.text("Constraints")) {
                 quote!(Assembly(#text, #constraints))
             } else if nodes.len() == results.max(1) && nodes.iter().all(fits) {

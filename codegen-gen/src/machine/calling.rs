@@ -81,6 +81,8 @@ impl<'a> Machine<'a> {
                 ],
             )?;
             quote!(Place::Registers(RegisterList { registers: #registers, #flags }))
+        } else if action.is_a("CCAssignToPosition") {
+            action.int::<i16>("Most").map(number).map(|most| quote!(Place::Position(#most)))?
         } else if action.is_a("CCPassAsInteger") {
             action.int::<u8>("LeastBits").map(number).map(|bits| quote!(Place::AsInteger(#bits)))?
         } else if action.is_a("CCRecastVector") {

@@ -72,7 +72,11 @@ pub fn encoding(instruction: &Instruction<'_>) -> Result<TokenStream> {
     for dag in record.dags("Encoding")? {
         pieces.extend(piece(instruction, dag)?);
     }
-    if pieces.is_empty() && record.dags("Expansion")?.is_empty() && !record.is_a("GenericInstruction") {
+    if pieces.is_empty()
+        && record.dags("Expansion")?.is_empty()
+        && !record.is_a("GenericInstruction")
+        && !record.is_a("VirtualInstruction")
+    {
         return fail("the instruction has no encoding", record.span(), "give it `Inst`, `Encoding` or `Expansion`");
     }
     Ok(quote!(&[#(#pieces),*]))

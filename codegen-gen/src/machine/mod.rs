@@ -10,6 +10,7 @@ pub mod operands;
 mod predication;
 pub mod registers;
 mod templates;
+mod virtual_machine;
 mod windows;
 
 use crate::errors::{Errors, Result, error, fail};
@@ -102,12 +103,12 @@ impl<'a> Machine<'a> {
             .map(|field| record.int::<u32>(field).map(number));
         let (unwind, functions, loops) = (unwind?, functions?, loops?);
         let object = self.object(model.records, record)?;
-        let assembly = self.assembly(model)?;
+        let (assembly, virtual_machine) = (self.assembly(model)?, self.virtual_machine(model.records)?);
         let predication = self.predication(model.records)?;
         Ok(quote! {
             #predication,
             #assembly, object: #object, name: #name, elf_machine: #elf_machine, pointer_bytes: #pointer_bytes,
-            big_endian: #big_endian, pointer_class: ClassId(#pointer_class),
+            big_endian: #big_endian, pointer_class: ClassId(#pointer_class), virtual_machine: #virtual_machine,
             syntax: Syntax {
                 comment: #comment, register_prefix: #register_prefix, nops: &[#(#nops),*], unwind_section_type: #unwind,
                 function_alignment: #functions, loop_alignment: #loops, dollar_in_names: #dollar,

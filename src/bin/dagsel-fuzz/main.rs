@@ -123,7 +123,10 @@ fn main() -> ExitCode {
 }
 
 fn machine(options: &Options) -> Result<Machine, Box<dyn Error>> {
-    let built = dagsel_harness::recipes().iter().filter_map(|it| Some((it, dagsel::description(&it.triple).ok()?)));
+    let built = dagsel_harness::recipes()
+        .iter()
+        .filter(|it| it.can_run())
+        .filter_map(|it| Some((it, dagsel::description(&it.triple).ok()?)));
     let Some((recipe, description)) = built.clone().find(|(recipe, _)| recipe.name == options.target) else {
         let names: Vec<_> = built.map(|(recipe, _)| recipe.name.as_str()).collect();
         return Err(format!("no target is named `{}`; this build has {}", options.target, names.join(", ")).into());
