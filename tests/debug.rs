@@ -5,9 +5,9 @@ use dagsel_harness::{Recipe, Tool, Workshop};
 const SOURCES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/sources");
 
 fn built() -> impl Iterator<Item = &'static Recipe> {
-    dagsel_harness::recipes()
-        .iter()
-        .filter(|recipe| dagsel::description(&recipe.triple).is_ok_and(|it| !it.target.is_virtual()))
+    dagsel_harness::recipes().iter().filter(|recipe| {
+        recipe.can_run() && dagsel::description(&recipe.triple).is_ok_and(|it| !it.target.is_virtual())
+    })
 }
 
 /// Makes `in.ir` of a source.

@@ -130,7 +130,7 @@ fn disassemble(workshop: &Workshop, object: &str, flags: &str) -> BTreeMap<usize
         let listing = all.entry(current).or_default();
         if line.trim_start().starts_with("R_") || line.contains(":  R_") {
             listing.has_relocation = true;
-        } else if let Some((bytes, text)) = line.split_once('\t') {
+        } else if let Some((bytes, text)) = line.trim_start_matches('\t').split_once('\t') {
             listing.bytes += bytes.trim_end();
             listing.text += &format!("{}; ", text.split(" # ").next().unwrap_or(text).trim());
         }
@@ -175,7 +175,7 @@ fn check(workshop: &Workshop, description: &Description, features: u64, mut samp
         let text = String::from_utf8(write(description, samples, features, Format::Assembly)).unwrap();
         text.split_inclusive('\n').filter(|line| !line.contains(".tlsdesccall")).collect::<String>()
     };
-    let parsed = assemble(description, &text(&samples)).map(|object| {
+    let parsed = assemble(description, &if recipe.mc_only { String::new() } else { text(&samples) }).map(|object| {
         workshop.write("parsed.o", object).unwrap();
         disassemble(workshop, "parsed.o", &flags)
     });
@@ -241,9 +241,10 @@ fn encodings_agree_with_llvm_mc() {
             continue;
         };
         let symbolic = Regex::new(&format!("^({})$", recipe.mc_needs_symbol)).unwrap();
+        let skipped = Regex::new(&format!("^({})$", recipe.mc_skipped)).unwrap();
         let (mut by_features, mut seen) = (BTreeMap::<_, Vec<_>>::new(), BTreeSet::new());
         for (info, opcode) in description.target.instructions.iter().zip(0..) {
-            if let Some(first) = info.encoding.first() {
+            if let Some(first) = info.encoding.first().filter(|_| !skipped.is_match(info.name)) {
                 // Where one function encodes them, a full round for each kind of operands is enough.
                 let is_known = matches!(first, Piece::Custom { .. }) && !seen.insert(format!("{:?}", info.operands));
                 let samples = samples(description.target, Opcode(opcode), &symbolic).collect::<Vec<_>>();

@@ -5,9 +5,9 @@ use dagsel_harness::{Failure, Recipe, Tool, Workshop};
 use std::time::Duration;
 
 fn built() -> impl Iterator<Item = &'static Recipe> {
-    dagsel_harness::recipes()
-        .iter()
-        .filter(|recipe| dagsel::description(&recipe.triple).is_ok_and(|it| !it.target.is_virtual()))
+    dagsel_harness::recipes().iter().filter(|recipe| {
+        recipe.can_run() && dagsel::description(&recipe.triple).is_ok_and(|it| !it.target.is_virtual())
+    })
 }
 
 fn compile(recipe: &Recipe, workshop: &Workshop, flags: &str) -> Result<(), Failure> {

@@ -64,6 +64,8 @@ class Relocation<int elfType, int bytes, string base = "Absolute"> {
   int SignedLowBits = 0;
   // A further relocation, right after these bytes, whose symbol is the place of this one.
   Relocation Companion = ?;
+  // Whether the companion has the symbol and the addend of this one instead.
+  bit CompanionSharesSymbol = false;
   // Whether it must follow the others of its symbol and addend, because it holds the rest of their addend.
   bit ComesLast = false;
   // If it is set, the companion's symbol is this routine instead. With no companion, the routine just gets a symbol.
@@ -273,6 +275,8 @@ class Frame {
   // How many bytes a call pushes.
   int ReturnAddressBytes = 0;
   int RedZone = 0;
+  // If it is not 0, the machine gives each call so many bytes below the stack pointer, and saves the registers itself.
+  int GivenBytes = 0;
   // How many bytes at the stack pointer are for the callee, below the arguments.
   int ReservedBytes = 0;
   // Where in those bytes it saves registers. With any, all are saved before the stack pointer moves.
@@ -313,8 +317,8 @@ class Frame {
 }
 
 // At most one: each function that needs a frame gets registers of its own. Conventions name the outer registers, which
-// such a function sees as the inner. The frame pointer is the caller's stack pointer, and nothing is saved. A convention
-// named "invoke" or "returns-twice" says what such a call keeps, if that is less than usual.
+// such a function sees as the inner. The frame pointer is the caller's stack pointer, and nothing is saved. A
+// convention named "invoke" or "returns-twice" says what such a call keeps, if that is less than usual.
 class RegisterWindow {
   list<Register> Outer;
   list<Register> Inner;
@@ -345,6 +349,20 @@ class GlobalPointer<Register register, string symbol, list<Relocation> relocatio
   Register UntilCall = noreg;
 }
 
+// At most one. Instructions issue in packets of so many words, and this bit is set only in the last. They are encoded
+// with it set, and take falling slots in their order.
+class Packets<int mostWords, int endBit> {
+  int MostWords = mostWords;
+  int EndBit = endBit;
+}
+// For an instruction: one bit for each slot that it can take. Without any, it is a packet of its own.
+class InSlots<int slots_> { int Slots = slots_; }
+// What takes the place of `plain` in the packet that sets its flags.
+class Forwarded<Instruction plain, Instruction forwarded> {
+  Instruction Plain = plain;
+  Instruction New = forwarded;
+}
+
 // At most one of the next two says that the target is a virtual machine. Its functions have as many variables as they
 // like, its calls pass by position, and `brind` takes the index of a case.
 
@@ -368,7 +386,8 @@ class StackMachine {
   Instruction Table;
   Instruction Unreachable;
 }
-// The output is PTX. Each class has one register, whose name starts those of its values. A routine is a name and a text.
+// The output is PTX. Each class has one register, whose name starts those of its values. A routine is a name and a
+// text.
 class PtxMachine<list<list<string>> routines> { list<list<string>> Routines = routines; }
 // An instruction of such a machine. Its encoding needs no registers, and in PTX it needs none.
 class VirtualInstruction : Instruction;
@@ -455,6 +474,10 @@ class Target<string name> {
   string TripleEnding = "";
   // Where no loader does it: the routines that copy data, clear it, and run `.ctors` and `.dtors`.
   list<string> StartupRoutines = [];
+  // Whether code can call the routines of a run-time library.
+  bit HasLibrary = true;
+  // The address of a function with the attribute `interrupt` goes in this section, with the attribute's value added.
+  string VectorSection = "";
   Processor DefaultProcessor;
   // Whether its code is right for any processor, so that it can stand in for one that is not described.
   bit DefaultSuitsAll = true;

@@ -21,6 +21,10 @@ pub struct Recipe {
     pub mc_flags: String,
     /// A regular expression for the instructions whose operands allow more than `llvm-mc` does.
     pub mc_may_reject: String,
+    /// The instructions that `llvm-mc` takes only together with others.
+    pub mc_skipped: String,
+    /// Whether our own assembler can't read its instructions, which start with no mnemonic.
+    pub mc_only: bool,
     /// The instructions whose immediate can only be a symbol.
     pub mc_needs_symbol: String,
     /// Flags, each with a regular expression for the intrinsics that are run with them. The first allow all.

@@ -96,7 +96,8 @@ impl Lowering<'_> {
 /// The types and offsets of a few accesses that cover `length` bytes. The last may overlap the one before it.
 fn pieces(dag: &Dag, length: Value, access: Access, may_use_vectors: bool) -> Option<SmallVec<[(Ty, u64); 8]>> {
     let length = u64::try_from(dag.constant_value(length)?).ok()?;
-    let most = if dag.has_features(Features::OPTIMIZE_FOR_SIZE) { 4 } else { 8 };
+    let usual = if dag.has_features(Features::OPTIMIZE_FOR_SIZE) { 4 } else { 8 };
+    let most = if dag.description.target.object.lacks_library { 512 } else { usual };
     let is_vector_of_words = |ty: &Ty| may_use_vectors && ty.element() == Ty::I32 && dag.legality.has(op::STORE, *ty);
     let widest = dag.legality.vectors().filter(is_vector_of_words).last().unwrap_or(dag.legality.word);
     let is_unaligned = dag.description.unaligned_access;

@@ -78,8 +78,12 @@ impl Lowering<'_> {
             return unsupported("a pointer to shared, constant or local memory in the type of an external function");
         }
         let arguments = function.params.iter().map(|it| (it.ty, &it.attrs));
-        let signature =
-            self.signature(self.convention(function.convention, function.variadic)?, function.result, arguments, function.variadic)?;
+        let signature = self.signature(
+            self.convention(function.convention, function.variadic)?,
+            function.result,
+            arguments,
+            function.variadic,
+        )?;
         let function = Some(Symbol::Global(id.as_u32()));
         self.dag.function.signatures.push(Signature { function, is_declared: true, ..signature });
         Ok(())

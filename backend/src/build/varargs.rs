@@ -117,6 +117,7 @@ impl Lowering<'_> {
                     let from = origin(list, group).map_or(0, |(_, from)| i64::from(from));
                     (self.dag.constant(Ty::I32, i64::from(start.offsets[usize::from(group)]) - from), offset)
                 }
+                VaField::NextSaved { offset } => (self.dag.offset(start.save_area, start.offsets[0].into()), offset),
                 VaField::NextOnStack { offset } => (start.next_on_stack, offset),
                 VaField::SaveArea { offset, group } => {
                     let from = group.and_then(|group| origin(list, group)).map_or(0, |(_, from)| from);
@@ -151,6 +152,7 @@ impl Lowering<'_> {
         let (mut on_stack, mut in_registers) = (0, None);
         for field in list.fields {
             match *field {
+                VaField::NextSaved { .. } => return unsupported("`va_arg` on this target"),
                 VaField::NextOnStack { offset } => on_stack = offset.into(),
                 VaField::RegisterOffset { offset, group, counts }
                     if list.groups[usize::from(group)].types.contains(part) =>

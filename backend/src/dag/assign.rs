@@ -222,14 +222,17 @@ impl Assigner {
         } else {
             taken
         };
+        // The unused half of an earlier pair is passed over too.
+        let is_pair = |register: &PhysReg| !dag.description.target.register(*register).parts.is_empty();
+        let passed = if list.registers.first().is_some_and(is_pair) && list.closes { 0 } else { taken };
         let wanted = if list.rounds_up { parts.next_power_of_two() } else { parts };
         let left = list.registers.len().saturating_sub(start);
         if left < wanted * elements && (left == 0 || !list.may_straddle || list.straddles_once && self.stack_bytes != 0)
         {
-            return self.used.extend_from_slice(if list.closes { &list.registers[taken..] } else { &[] });
+            return self.used.extend_from_slice(if list.closes { &list.registers[passed..] } else { &[] });
         }
         let own = &list.registers[start..start + wanted.min(left)];
-        self.used.extend_from_slice(&list.registers[taken..start + own.len()]);
+        self.used.extend_from_slice(&list.registers[passed..start + own.len()]);
         let nth = |index: usize| Location::Register(own[if list.descends { own.len() - 1 - index } else { index }]);
         into.extend((0..parts.min(own.len())).map(nth));
     }

@@ -435,6 +435,9 @@ impl Dag {
     }
 
     pub fn call_library(&mut self, name: &'static str, operands: &[Value], result: Ty) -> Result<Value> {
+        if self.description.target.object.lacks_library {
+            return Err(Error::new(format!("this needs the routine `{name}`, and the target has no library")));
+        }
         let is_its_own = |convention: &CallingConv| convention.routines.iter().any(|start| name.starts_with(start));
         let convention = self.find_convention(is_its_own).or_else(|| self.find_convention(|_| true)).unwrap_or(0);
         // A convention that widens an `int` to its register does so by its sign.

@@ -137,6 +137,7 @@ impl Assembler {
         self.encode(target, function)?;
         self.relax(target, function)?;
         self.join(target, function);
+        self.link_packets(target, function);
         for fixup in &self.code.fixups {
             let Some(place) = place_of(function, fixup.operand) else {
                 if let Operand::Symbol(_) | Operand::Expression(_) = fixup.operand {
@@ -163,6 +164,17 @@ impl Assembler {
             fixup.apply(&mut self.code.bytes, distance + carry, target.big_endian);
         }
         Ok(())
+    }
+
+    /// Each instruction is encoded as the end of a packet.
+    fn link_packets(&mut self, target: &Target, function: &Function) {
+        let (Some(packets), unit) = (&target.packets, target.syntax.instruction_unit()) else { return };
+        for label in function.packets.clone().step_by(2) {
+            let [start, end] = [0, 1].map(|next| self.offset_of(function.blocks.len() as u32 + label + next));
+            for word in (start..end - unit).step_by(unit as usize) {
+                self.code.bytes[word as usize + usize::from(packets.end_bit / 8)] &= !(1 << (packets.end_bit % 8));
+            }
+        }
     }
 
     #[inline]

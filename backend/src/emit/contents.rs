@@ -52,7 +52,7 @@ enum Item<'a> {
     Constant(&'a [u8]),
     Assembled(Label<'a>, &'a [u8]),
     Variable(GlobalId, &'a Initializer),
-    /// A pointer to a constructor or a destructor.
+    /// A pointer to a constructor, a destructor or an interrupt handler.
     Structor(GlobalId),
     /// A section of debug information, by its index.
     Debug(usize),
@@ -222,6 +222,13 @@ impl<'a> Contents<'a> {
                     self.place(Item::Structor(structor.function), section, size, size);
                     self.namespace.note_use(Label::Global(structor.function))?;
                 }
+            }
+        }
+        let start = self.emitter.target.object.vector_section;
+        for id in module.defined_functions().filter(|_| !start.is_empty()) {
+            if let Some(number) = module.function(id).and_then(|function| function.attrs.get("interrupt")) {
+                let section = self.sections.for_vector(&format!("{start}{number}"));
+                self.place(Item::Structor(id), section, size, size);
             }
         }
         Ok(())

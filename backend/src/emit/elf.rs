@@ -415,11 +415,18 @@ impl<'a> Writer<'a> for Layout<'_, 'a> {
                 self.map(start + u64::from(offset) + u64::from(relocation.bytes), false);
             }
             if relocation.companion.is_some() {
+                let addend = if relocation.companion_shares_symbol { reference.addend } else { 0 };
                 let anchor = match relocation.companion_routine {
+                    _ if relocation.companion_shares_symbol => anchor,
                     "" => self.anchor_within(code.id, offset, offset),
                     name => self.anchor(Label::External(name.as_bytes())),
                 };
-                self.relocate(start + u64::from(offset) + u64::from(relocation.bytes), anchor, 0, relocation.companion);
+                self.relocate(
+                    start + u64::from(offset) + u64::from(relocation.bytes),
+                    anchor,
+                    addend,
+                    relocation.companion,
+                );
             } else if !relocation.companion_routine.is_empty() {
                 let anchor = self.anchor(Label::External(relocation.companion_routine.as_bytes()));
                 self.implied.push(anchor);

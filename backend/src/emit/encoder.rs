@@ -168,7 +168,7 @@ impl Encoder<'_> {
 
     /// Appending all eight bytes and dropping some is faster than a copy of variable length.
     #[inline]
-    fn write(&mut self, bits: u64, bytes: u8) {
+    pub fn write(&mut self, bits: u64, bytes: u8) {
         let end = self.out.bytes.len() + usize::from(bytes);
         self.out.bytes.extend_from_slice(&in_order(bits, bytes, self.target.big_endian));
         self.out.bytes.truncate(end);

@@ -217,6 +217,9 @@ impl Emitter<'_> {
                     {
                         row.place = printer.out.len() as u32;
                     }
+                    (Opcode::LABEL, &[Operand::Label(label)]) if function.packets.contains(&label) => {
+                        printer.text(["\t{\n", "\t}\n"][(label - function.packets.start) as usize % 2]);
+                    }
                     (Opcode::LABEL, &[label, ref filler @ ..]) if let Some(index) = place_of(function, label) => {
                         printer.define(Label::Place { function: id, index });
                         if let [Operand::Immediate(count)] = *filler {

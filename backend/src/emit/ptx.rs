@@ -103,8 +103,14 @@ fn pass(printer: &mut Printer<'_>, inst: Inst, skipped: usize, list: &[Parameter
             printer.text(&match (is_load, shift) {
                 (true, 0) => format!("\tld.param.b{bits}\t{register}, {place};\n"),
                 (false, 0) => format!("\tst.param.b{bits}\t{place}, {register};\n"),
-                (true, _) => format!("\tld.param.b{bits}\t%t{width}, {place};\n\tbfi.b{width}\t{register}, %t{width}, {register}, {shift}, {bits};\n"),
-                (false, _) => format!("\tshr.b{width}\t%t{width}, {register}, {shift};\n\tst.param.b{bits}\t{place}, %t{width};\n"),
+                (true, _) => format!(
+                    "\tld.param.b{bits}\t%t{width}, {place};\n\
+                     \tbfi.b{width}\t{register}, %t{width}, {register}, {shift}, {bits};\n"
+                ),
+                (false, _) => format!(
+                    "\tshr.b{width}\t%t{width}, {register}, {shift};\n\
+                     \tst.param.b{bits}\t{place}, %t{width};\n"
+                ),
             });
         }
     }

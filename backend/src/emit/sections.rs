@@ -172,6 +172,10 @@ impl<'a> Sections<'a> {
         self.add(Section { flags: SectionFlags(flags), entry_size, ..Section::named(name.as_bytes(), None) })
     }
 
+    pub fn for_vector(&mut self, name: &str) -> SectionId {
+        self.add(Section { flags: SectionFlags(READ | elf::SHF_EXECINSTR.0), ..Section::named(name.as_bytes(), None) })
+    }
+
     pub fn for_pointers(&mut self) -> SectionId {
         self.add(Section::named(b".data.rel.ro", None))
     }

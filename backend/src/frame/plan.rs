@@ -86,6 +86,8 @@ impl Plan {
             self.opens_window = !super::window::leave_out(target, window, function, &self.mentions);
             self.frame_pointer_depth = self.opens_window.then_some(0);
             0
+        } else if target.frame.given_bytes != 0 {
+            0
         } else {
             self.choose_saves(target, function)
         };
@@ -298,7 +300,14 @@ impl Plan {
         if total > MOST_BYTES.min(u64::MAX >> (64 - 8 * target.pointer_bytes)) {
             return Err(too_large(target));
         }
-        let in_red_zone = (total - pushed_depth).min(red_zone.into());
+        if info.given_bytes != 0 && (total > info.given_bytes.into() || frame.has_dynamic_size) {
+            let most = info.given_bytes;
+            return Err(Error::at(
+                function.source,
+                format!("this function may need more than its {most} bytes of stack"),
+            ));
+        }
+        let in_red_zone = (total - pushed_depth).min(red_zone.max(info.given_bytes).into());
         let all = total - pushed_depth - in_red_zone;
         let first = match () {
             _ if !info.push.is_empty() || !info.homes.is_empty() => 0,

@@ -16,6 +16,7 @@ mod lower;
 mod merge;
 mod multiple;
 mod order;
+mod packets;
 mod predicate;
 mod rewrites;
 #[cfg(test)]
@@ -96,6 +97,9 @@ impl Layout {
                 self.frame.join_unwind_steps(target, function);
                 delay::fill(target, function, optimize, &mut self.spare);
                 add_global_entry(target, function, &mut self.spare);
+                if optimize {
+                    packets::fill(target, function, &mut self.spare);
+                }
             }
         }
         Ok(())

@@ -15,7 +15,8 @@ pub fn routine(dag: &Dag, op: Op, keys: [Ty; 2]) -> Option<&'static str> {
     let is_passed = |ty: Ty| {
         !ty.is_integer() || ty.bits() <= widest_integer(dag) && !matches!(dag.legality.action(ty), Action::Promote(_))
     };
-    let mut all = [&dag.description.rules, &GENERIC].into_iter().flat_map(|rules| rules.libcalls);
+    let rules = [&dag.description.rules, &GENERIC].into_iter().filter(|_| !dag.description.target.object.lacks_library);
+    let mut all = rules.flat_map(|rules| rules.libcalls);
     let found = all.find(|&&Libcall(known, types, _)| known == op && types == keys);
     found.map(|libcall| libcall.2).filter(|name| !name.is_empty() && keys.into_iter().all(is_passed))
 }

@@ -204,6 +204,8 @@ pub struct Function {
     pub frame: Frame,
     pub unwind_steps: Vec<UnwindStep>,
     pub label_count: u32,
+    /// The labels that open and close packets, in turn.
+    pub packets: Range<u32>,
     pub exceptions: Exceptions,
     pub stack_maps: Vec<StackMap>,
     /// On a virtual machine: its own, and then those that it names. And the variables that are not parameters.
@@ -233,7 +235,7 @@ impl Function {
         self.frame.objects.clear();
         self.frame = Frame { objects: std::mem::take(&mut self.frame.objects), ..Frame::default() };
         self.unwind_steps.clear();
-        self.label_count = 0;
+        (self.label_count, self.packets) = (0, 0..0);
         self.assembly.statements.clear();
         self.assembly.directives.clear();
         self.exceptions = Exceptions::default();

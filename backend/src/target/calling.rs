@@ -161,6 +161,9 @@ pub enum VaField {
         /// Whether it is rather the number of registers that are taken, in the size of a pointer.
         counts: bool,
     },
+    NextSaved {
+        offset: u32,
+    },
     NextOnStack {
         offset: u32,
     },

@@ -68,6 +68,8 @@ pub struct Relocation {
     pub signed_low_bits: u8,
     /// A further relocation, right after these bytes, whose symbol is the place of this one.
     pub companion: Option<RelocationId>,
+    /// Whether the companion has the symbol and the addend of this one instead.
+    pub companion_shares_symbol: bool,
     /// Whether it must follow the others of its symbol and addend, because it holds the rest of their addend.
     pub comes_last: bool,
     /// If it is not empty, the companion's symbol is this routine instead.

@@ -23,6 +23,8 @@ pub struct FrameInfo {
     pub return_address_bytes: u32,
     /// How many bytes below the stack pointer a function without calls may use.
     pub red_zone: u32,
+    /// If it is not 0, each call has so many bytes below the stack pointer, and the machine saves the registers.
+    pub given_bytes: u32,
     /// How many bytes at the stack pointer are for the callee, below the arguments.
     pub reserved_bytes: u32,
     /// Where in those bytes it saves registers. With any, all are saved before the stack pointer moves.

@@ -285,3 +285,15 @@ pub struct SpillForm {
     /// One instruction. The holes are the original's operands, with the slot in place of those replaced.
     pub result: Template,
 }
+
+/// How instructions that issue together are grouped.
+#[derive(Debug)]
+pub struct Packets {
+    pub most_words: u8,
+    /// It is set only in the last word of a packet.
+    pub end_bit: u8,
+    /// By opcode, one bit for each slot that it can take; none if it must be alone.
+    pub slots: &'static [u8],
+    /// An instruction that reads the flags, and its form for those that its own packet sets.
+    pub forwarded: &'static [(Opcode, Opcode)],
+}

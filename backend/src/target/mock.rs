@@ -60,6 +60,7 @@ pub fn target(
     Target {
         name: "mock",
         elf_machine: 0,
+        packets: None,
         virtual_machine: None,
         pointer_bytes: 8,
         big_endian: false,

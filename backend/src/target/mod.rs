@@ -45,6 +45,7 @@ pub struct Target {
     pub frame: FrameInfo,
     pub predication: Option<Predication>,
     pub multiples: &'static [Multiple],
+    pub packets: Option<Packets>,
     pub virtual_machine: Option<VirtualMachine>,
     pub syntax: Syntax,
     pub object: ObjectInfo,

@@ -28,6 +28,9 @@ pub struct ObjectInfo {
     pub symbol_shift: u32,
     /// Where no loader does it: the routines that copy data, clear it, and run `.ctors` and `.dtors`.
     pub startup: &'static [&'static str],
+    pub lacks_library: bool,
+    /// How the name of the section for an interrupt handler's address starts.
+    pub vector_section: &'static str,
     pub address_spaces: &'static [AddressSpace],
     /// Each with its sign.
     pub refused_features: &'static [&'static str],

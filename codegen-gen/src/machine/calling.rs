@@ -113,6 +113,8 @@ impl<'a> Machine<'a> {
             Ok(if field.is_a("VaRegisterOffset") {
                 let (group, counts) = (number(field.int::<u8>("Group")?), field.is_a("VaRegisterCount"));
                 quote!(VaField::RegisterOffset { offset: #offset, group: #group, counts: #counts })
+            } else if field.is_a("VaNextSaved") {
+                quote!(VaField::NextSaved { offset: #offset })
             } else if field.is_a("VaNextOnStack") {
                 quote!(VaField::NextOnStack { offset: #offset })
             } else {

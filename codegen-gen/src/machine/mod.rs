@@ -7,6 +7,7 @@ pub mod features;
 pub mod instructions;
 mod object;
 pub mod operands;
+mod packets;
 mod predication;
 pub mod registers;
 mod templates;
@@ -104,9 +105,9 @@ impl<'a> Machine<'a> {
         let (unwind, functions, loops) = (unwind?, functions?, loops?);
         let object = self.object(model.records, record)?;
         let (assembly, virtual_machine) = (self.assembly(model)?, self.virtual_machine(model.records)?);
-        let predication = self.predication(model.records)?;
+        let (predication, packets) = (self.predication(model.records)?, self.packets(model.records)?);
         Ok(quote! {
-            #predication,
+            #predication, packets: #packets,
             #assembly, object: #object, name: #name, elf_machine: #elf_machine, pointer_bytes: #pointer_bytes,
             big_endian: #big_endian, pointer_class: ClassId(#pointer_class), virtual_machine: #virtual_machine,
             syntax: Syntax {
@@ -206,6 +207,7 @@ impl<'a> Machine<'a> {
             "StackBias",
             "ReturnAddressBytes",
             "RedZone",
+            "GivenBytes",
             "SaveReach",
             "ReservedBytes",
             "FrameAddressBias",

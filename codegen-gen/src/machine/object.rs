@@ -17,7 +17,10 @@ impl<'a> Machine<'a> {
         }
         let (base, prefix, suffix) = (record.ident("Base")?, record.text("AsmPrefix")?, record.text("AsmSuffix")?);
         let (flags, low_bits) = (
-            flags(record, &["ForData", "ForCode", "ForThreadOffset", "NeedsSymbol", "ComesLast"])?,
+            flags(
+                record,
+                &["ForData", "ForCode", "ForThreadOffset", "NeedsSymbol", "ComesLast", "CompanionSharesSymbol"],
+            )?,
             number(record.int::<u8>("SignedLowBits")?),
         );
         let companion = record.def("Companion").ok().map(|other| number(self.relocations.number(other)));
@@ -108,6 +111,7 @@ impl<'a> Machine<'a> {
             (target.text("AttributeVendor")?, target.list("StartupRoutines", |value| value.as_str())?);
         let refused = target.list("RefusedFeatures", |value| value.as_str())?;
         let symbol_shift = number(target.int::<u8>("SymbolAlignment")?.max(1).ilog2());
+        let (lacks_library, vector_section) = (!target.flag("HasLibrary")?, target.text("VectorSection")?);
         let addends_in_place = target.flag("AddendsInPlace")?;
         let mapping = target.list("MappingSymbols", |value| value.as_str())?;
         let [section, directive, ending] =
@@ -119,6 +123,7 @@ impl<'a> Machine<'a> {
             ObjectInfo {
                 mapping_symbols: &[#(#mapping),*], attribute_section: #section,
                 attribute_directive: #directive, triple_ending: #ending, unwind_index: #index,
+                lacks_library: #lacks_library, vector_section: #vector_section,
                 addends_in_place: #addends_in_place,
                 flags: #flags, vendor: #vendor, attributes: #attributes, directives: #directives,
                 opening: #opening, sections: #sections, got_scope: GotScope::#scope, symbol_shift: #symbol_shift,

@@ -100,7 +100,7 @@ fn signature(machine: &Machine, mut rng: Rng) -> Signature {
         result: (rng.u32(..8) > 0).then(|| shape(machine, &mut rng, &scalars, 0)),
         params: (0..count).map(|_| shape(machine, &mut rng, &scalars, 0)).collect(),
         named: (rng.u32(..3) == 0).then(|| rng.usize(1..=count)),
-        kept: if rng.bool() { KEPT } else { 0 },
+        kept: if rng.bool() && machine.has("floats") { KEPT } else { 0 },
     }
 }
 

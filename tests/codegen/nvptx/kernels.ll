@@ -8,7 +8,7 @@
 ; CHECK: .u8 second[4] = {5,0,0,0};
 ; CHECK: .u8 first[8] = {0xFF(generic(second)+0),
 
-; CHECK-LABEL: .entry spaces(.param .b8 _$in0, .param .b64 _$in1, .param .align 2 .b8 _$in2[6])
+; CHECK: .entry spaces(.param .b8 _$in0, .param .b64 _$in1, .param .align 2 .b8 _$in2[6])
 ; CHECK-NEXT: .maxntid 256
 ; CHECK: ld.const.b32
 ; CHECK: st.shared.b32
@@ -32,7 +32,7 @@ define ptx_kernel void @spaces(i8 signext %i, ptr %out, ptr byval([3 x i16]) ali
 }
 
 ; A convergent operation stays where it is, though only one branch needs its result.
-; CHECK-LABEL: stays(
+; CHECK: stays(
 ; CHECK: shfl.sync.bfly.b32
 ; CHECK: vote.sync.ballot
 ; CHECK: bra

@@ -1,0 +1,2 @@
+defvar isBigEndian = true;
+include "target.td"

@@ -1,0 +1,2 @@
+defvar isBigEndian = false;
+include "target.td"
