@@ -38,7 +38,7 @@ fn verify(workshop: &Workshop, file: &str, case: &str) {
     // The tool itself lacks these relocations.
     let is_real = |line: &str| {
         line.contains("warning")
-            && !["R_ARM_TLS_LDO32", "R_390_PC32", "R_MIPS_PC32", "R_SPARC_DISP32"]
+            && !["R_ARM_TLS_LDO32", "R_390_PC32", "R_MIPS_PC32", "R_SPARC_DISP32", "R_HEX_32_PCREL"]
                 .iter()
                 .any(|name| line.contains(name))
     };

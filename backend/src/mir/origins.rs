@@ -9,6 +9,7 @@ use crate::target::{Opcode, Target};
 pub struct Origin {
     pub source: u32,
     pub opcode: Opcode,
+    pub first_operand: u32,
     pub node: Value,
     pub pattern: &'static str,
 }
@@ -31,8 +32,10 @@ impl Function {
     pub fn describe_origin(&self, target: &Target, inst: Inst) -> String {
         let first = self.origins.partition_point(|origin| origin.source < inst.source);
         let own = || self.origins[first..].iter().take_while(|origin| origin.source == inst.source).take(256);
-        let found =
-            (0..=MOST_STEPS).find_map(|steps| own().find(|origin| leads_to(target, origin.opcode, inst.opcode, steps)));
+        let is_related = |steps| own().find(|origin| leads_to(target, origin.opcode, inst.opcode, steps));
+        // Its operands stay where they are until it is rewritten.
+        let same = own().find(|origin| origin.first_operand == inst.first_operand && inst.operand_count != 0);
+        let found = same.or_else(|| (0..=MOST_STEPS).find_map(is_related));
         match found {
             Some(origin) if origin.opcode == inst.opcode => origin.pattern.into(),
             Some(origin) => format!("{}, as {}", origin.pattern, target.instruction(inst.opcode).name),

@@ -111,8 +111,13 @@ impl Selector {
             }
             if dag.trace.is_some() && matches!(step, Emit::Inst(..) | Emit::Root(..) | Emit::ForFlags(_)) {
                 let node = self.root.unwrap_or(slots[0]);
-                let origin =
-                    |inst: &Inst| Origin { source: inst.source, opcode: inst.opcode, node, pattern: outcome.0 };
+                let origin = |&Inst { source, opcode, first_operand, .. }: &Inst| Origin {
+                    source,
+                    opcode,
+                    first_operand,
+                    node,
+                    pattern: outcome.0,
+                };
                 dag.function.origins.extend(self.group.last().map(origin));
             }
         }
