@@ -37,8 +37,8 @@ pub fn finish(target: &Target, function: &mut Function, cfg: &Cfg, spare: &mut V
         new.extend(body.iter().filter(|inst| inst.opcode != Opcode::IMPLICIT_DEF));
         let successors: Vec<_> = function.successors(block).iter().map(|edge| edge.to).collect();
         for &to in &successors {
-            for index in starts[to as usize]..starts[to as usize + 1] {
-                let input = function.operands_of(phis[index])[1 + cfg.predecessor_index(block, to).unwrap_or(0)];
+            for (index, &phi) in (starts[to as usize]..starts[to as usize + 1]).zip(&phis[starts[to as usize]..]) {
+                let input = function.operands_of(phi)[1 + cfg.predecessor_index(block, to).unwrap_or(0)];
                 match input.virt().and_then(|(_, input)| function.registers[input.index()].remat) {
                     Some(constant) => {
                         let mut operands = function.operands_of(constant).to_vec();

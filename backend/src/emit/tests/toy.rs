@@ -95,6 +95,7 @@ static INSTRUCTIONS: &[Instruction] = &[
 
 const fn relocation(elf_type: u32, bytes: u8, base: RelocationBase, for_data: bool) -> Relocation {
     Relocation {
+        companion_shares_symbol: false,
         elf_type,
         bytes,
         base,
@@ -125,6 +126,8 @@ static RELOCATIONS: &[Relocation] = &[
 pub fn target(pointer_bytes: u8, big_endian: bool) -> Target {
     const NONE: Register = Register { names: &["none"], encoding: 0, dwarf_number: 16, units: &[], parts: &[] };
     Target {
+        packets: None,
+        virtual_machine: None,
         name: "toy",
         elf_machine: 62,
         pointer_bytes,
