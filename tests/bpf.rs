@@ -1,8 +1,7 @@
-//! BPF objects, loaded as a loader would and run under `rbpf`.
+//! BPF objects, as a loader sees them.
 #![cfg(any(feature = "all-targets", feature = "bpf"))]
 
-use object::{Object, ObjectSection, ObjectSymbol, RelocationTarget, SectionKind};
-use std::collections::HashMap;
+use object::{Object, ObjectSection, ObjectSymbol, RelocationTarget};
 
 fn compile(source: &str, triple: &str, optimize: bool) -> Result<Vec<u8>, String> {
     let options = dagsel::Options {
@@ -15,55 +14,10 @@ fn compile(source: &str, triple: &str, optimize: bool) -> Result<Vec<u8>, String
     dagsel::compile(source.as_bytes(), &options).map(|output| output.bytes).map_err(|error| error.to_string())
 }
 
-/// Runs the function `entry`, with all data in the packet and a helper 7 that gives its first argument squared.
-fn run(object: &[u8]) -> u64 {
-    let (file, mut data, mut starts) = (object::File::parse(object).unwrap(), vec![0u8; 1 << 16], HashMap::new());
-    // A call of the entry, and an exit.
-    let (mut code, mut used) = (vec![0x85, 0x10, 0, 0, 0, 0, 0, 0, 0x95, 0, 0, 0, 0, 0, 0, 0], 0);
-    for section in file.sections().filter(|section| section.kind() != SectionKind::Metadata) {
-        let bytes = section.data().unwrap();
-        if section.kind() == SectionKind::Text {
-            starts.insert(section.index(), code.len() as u64);
-            code.extend(bytes);
-        } else {
-            starts.insert(section.index(), data[used..].as_ptr() as u64);
-            data[used..][..bytes.len()].copy_from_slice(bytes);
-            used += section.size().next_multiple_of(16) as usize;
-        }
-    }
-    let address = |symbol: object::Symbol| starts[&symbol.section_index().unwrap()] + symbol.address();
-    let mut places = vec![(0, address(file.symbol_by_name("entry").unwrap()))];
-    for section in file.sections().filter(|section| section.kind() == SectionKind::Text) {
-        for (offset, relocation) in section.relocations() {
-            let RelocationTarget::Symbol(symbol) = relocation.target() else { panic!("no symbol") };
-            places.push(((starts[&section.index()] + offset) as usize, address(file.symbol_by_index(symbol).unwrap())));
-        }
-    }
-    for (place, address) in places {
-        let addend = i32::from_le_bytes(code[place + 4..place + 8].try_into().unwrap());
-        let is_call = code[place] == 0x85;
-        let value = if is_call { (address as i64 - place as i64) / 8 - 1 } else { address as i64 + i64::from(addend) };
-        code[place + 4..place + 8].copy_from_slice(&value.to_le_bytes()[..4]);
-        if !is_call {
-            code[place + 12..place + 16].copy_from_slice(&value.to_le_bytes()[4..]);
-        }
-    }
-    let mut machine = rbpf::EbpfVmRaw::new(Some(&code)).unwrap();
-    machine.register_helper(7, |a, _, _, _, _| a * a).unwrap();
-    machine.execute_program(&mut data).unwrap()
-}
-
-#[test]
-fn a_program_runs() {
-    for optimize in [false, true] {
-        assert_eq!(run(&compile(include_str!("bpf/checksum.ll"), "bpfel", optimize).unwrap()), 0x3100_0000_0000_8FD2);
-    }
-}
-
 #[test]
 fn maps_and_sections_reach_the_loader_in_both_byte_orders() {
     for (triple, is_little) in [("bpfel", true), ("bpfeb", false)] {
-        let object = compile(include_str!("bpf/checksum.ll"), triple, true).unwrap();
+        let object = compile(include_str!("run/bpf-helper.ll"), triple, true).unwrap();
         let file = object::File::parse(&*object).unwrap();
         assert_eq!(file.is_little_endian(), is_little);
         let named = file.section_by_name("socket").unwrap().relocations().map(|(_, it)| match it.target() {

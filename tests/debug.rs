@@ -6,7 +6,9 @@ const SOURCES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/sources");
 
 fn built() -> impl Iterator<Item = &'static Recipe> {
     dagsel_harness::recipes().iter().filter(|recipe| {
-        recipe.can_run() && dagsel::description(&recipe.triple).is_ok_and(|it| !it.target.is_virtual())
+        recipe.can_run()
+            && recipe.runs.is_empty()
+            && dagsel::description(&recipe.triple).is_ok_and(|it| !it.target.is_virtual())
     })
 }
 

@@ -32,7 +32,9 @@ fn short_runs_pass_on_every_target() {
         // wrong, and each such case takes a reduction.
         let first = if recipe.capacity.is_some() { "ir --reference evaluator" } else { "ir" };
         let modes = [(first, 12), ("abi", 4), ("patterns", 2), ("csmith", 1)];
-        for (mode, count) in modes.into_iter().take(if recipe.is_native() { 4 } else { 2 }) {
+        for (mode, count) in
+            modes.into_iter().take(if recipe.is_native() { 4 } else { 1 + usize::from(recipe.runs.is_empty()) })
+        {
             let text = passes(&format!("--target {} --mode {mode} --count {count} --seed 3", recipe.name));
             assert!(text.contains(" 0 failed") && !text.contains(": 0 cases"), "{text}");
         }

@@ -8,7 +8,7 @@ use std::io::BufReader;
 use std::process::{Child, ChildStdout, Command, Stdio};
 
 const ROOT: &str = concat!(include_str!("../examples/acorn/acorn.td"), "include \"part.td\"\n");
-const PART: &str = "/* 𝄞é */ def Double : Pat<(shl $a, 1), (ADD $a, $a)>;\n";
+const PART: &str = "/* 𝄞é */ def Larger : Pat<(shl $a, 2), (ADD $a, $a)>;\n";
 
 /// An editor with `part.td` open, which `acorn.td` includes.
 struct Editor {
@@ -118,7 +118,7 @@ fn hover_shows_fields_types_and_encodings() {
     let instruction = editor.ask_at("hover", "(AD");
     assert_has(&instruction, "b{15-0} a{3-0} d{3-0} 00000010");
     assert_has(&instruction, "add $d, $a, $b");
-    assert_has(&editor.ask_at("hover", "(sh"), "(shl: i32 ($a: i32) (1: i32))");
+    assert_has(&editor.ask_at("hover", "(sh"), "(shl: i32 ($a: i32) (2: i32))");
     editor.close();
 }
 

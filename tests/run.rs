@@ -15,10 +15,7 @@ const WAYS: [(u8, &str, &str); 4] = [(0, "asm", "static"), (0, "obj", "pic"), (2
 fn main() -> ExitCode {
     let mut trials = Vec::new();
     for (path, name, text) in common::cases("tests/run") {
-        for recipe in common::targets(&text)
-            .into_iter()
-            .filter(|it| it.can_run() && it.lacks.split_whitespace().all(|it| it != name))
-        {
+        for recipe in common::targets(&text).into_iter().filter(|it| it.can_run_test(&name)) {
             let (path, text) = (path.clone(), text.clone());
             let trial = Trial::test(format!("{}::{name}", recipe.name), move || check(recipe, &path, &text));
             trials.push(trial.with_ignored_flag(!recipe.is_native()));

@@ -38,7 +38,7 @@ pub struct Recipe {
     pub abi_partner: Option<String>,
     /// The most IR instructions in one program, if the machine is small. A wide one counts once for each 32 bits.
     pub capacity: Option<usize>,
-    /// Words by which the linker says that a program does not fit in the machine.
+    /// Words by which the compiler or the linker says that a program does not fit. `|` separates several.
     pub too_large: Option<String>,
     /// Absolute addresses, at each of which a program may use two bytes.
     pub free_addresses: Vec<u32>,
@@ -46,6 +46,8 @@ pub struct Recipe {
     pub without: String,
     /// The programs of `tests/run` that the machine or its libraries can't run.
     pub lacks: String,
+    /// If it can run only a few: those.
+    pub runs: String,
     /// By name: files that the commands find in `{files}`.
     pub files: BTreeMap<String, String>,
 }
@@ -54,6 +56,12 @@ impl Recipe {
     /// What tells dagsel or llc the target.
     pub fn target_flags(&self) -> String {
         format!("-mtriple={} {}", self.triple, self.flags)
+    }
+
+    /// Whether it can run a program of `tests/run`.
+    pub fn can_run_test(&self, name: &str) -> bool {
+        let has = |list: &str| list.split_whitespace().any(|it| it == name);
+        self.can_run() && !has(&self.lacks) && (self.runs.is_empty() || has(&self.runs))
     }
 
     pub fn can_run(&self) -> bool {

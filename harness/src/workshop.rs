@@ -14,7 +14,10 @@ pub struct Workshop {
 /// Fills in the folders that a recipe can name.
 pub fn expand(words: &str) -> String {
     let pip = env::home_dir().unwrap_or_default().join(".cache/dagsel/pip");
-    words.replace("{pip}", &pip.display().to_string()).replace("{files}", ".")
+    // A test is one folder further down than the commands.
+    let own = env::current_exe().unwrap_or_default();
+    let tools = own.ancestors().skip(1).find(|folder| !folder.ends_with("deps")).unwrap_or(&own).display().to_string();
+    words.replace("{tools}", &tools).replace("{pip}", &pip.display().to_string()).replace("{files}", ".")
 }
 
 impl Workshop {

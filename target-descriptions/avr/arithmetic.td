@@ -138,3 +138,6 @@ foreach mode = [Mode<i8, "qi">, Mode<i16, "hi">, Mode<i32, "si">] in {
 def : Libcall<mul, [i16], "__mulhi3">;
 // A `double` has 32 bits, and only its functions are in every version of the C library.
 defm : MathCalls<f32, "">;
+
+// A `long double` is shorter here.
+defm : MathCalls<f128, "f128">;

@@ -165,7 +165,9 @@ foreach RC = [WORD, GPR] in {
   foreach it = tests in {
     defvar opcode = !or(!shl(it.Code, 4), !if(!eq(RC, GPR), 5, 6));
     defm prefix # it.Name : Branch<!or(opcode, 8), RC, (ins RC:$s), it.Text # " $s", it.Operation, (ops $s)>;
-    defm prefix # it.Name # "_I" : Branch<opcode, RC, (ins word:$i), it.Text # " $i", it.Operation, (ops word:$i)>;
+    // Not every interpreter extends the sign of the constant for the other comparisons.
+    defvar constant = !if(!or(!eq(RC, WORD), !ge(!find(it.Text, "s"), 0)), word, UImm<31>);
+    defm prefix # it.Name # "_I" : Branch<opcode, RC, (ins word:$i), it.Text # " $i", it.Operation, (ops constant:$i)>;
   }
   foreach n = !range(0, 10, 2) in {
     defvar pair = [tests[n], tests[!add(n, 1)]];

@@ -213,3 +213,6 @@ foreach mode = [Mode<i32, "si">, Mode<i64, "di">] in
 def : Libcall<fdiv, [f32], "__hexagon_divsf3">;
 def : Libcall<fdiv, [f64], "__hexagon_divdf3">;
 def : Libcall<fmul, [f64], "__hexagon_muldf3">;
+
+// A `long double` is shorter here.
+defm : MathCalls<f128, "f128">;

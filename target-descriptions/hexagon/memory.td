@@ -107,3 +107,16 @@ let hasSideEffects = true in {
   def LOCKED_LOAD : Plain<0x9200C000, Alone, (outs GPR:$d), (ins GPR:$s), "$d = memw_locked($s)">;
   def LOCKED_STORE : Plain<0xA0A0C000, Alone, (outs), (ins GPR:$s, GPR:$t), "memw_locked($s,p0) = $t">, WritesP0;
 }
+
+// Thread-local storage, in an executable.
+class LowSixOf<int elfType> : Relocation<elfType, 4> { let NeedsSymbol = true; }
+class ThreadOffset<int elfType, string suffix> : Relocation<elfType, 4> {
+  let AsmSuffix = suffix;
+  let NeedsSymbol = true;
+  let Companion = LowSixOf<!add(elfType, 1)>;
+  let CompanionSharesSymbol = true;
+}
+def THREAD : Plain<0x6A0AC000, 0b1000, (outs GPR:$d), (ins), "$d = ugp">;
+def : Pat<(i32 thread_pointer:$_), (THREAD)>;
+def : Pat<(i32 local_tls_symbol:$s), (ADD (THREAD), (SET_X (ThreadOffset<83, "@TPREL"> $s)))>;
+def : Pat<(i32 got_tls_symbol:$s), (LOADW_ABSOLUTE (ThreadOffset<78, "@IE"> $s))>;

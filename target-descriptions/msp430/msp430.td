@@ -91,3 +91,6 @@ def : Target<"msp430"> {
   let Nops = [[], [0x03, 0x43]];
   let FunctionAlignment = 2;
 }
+
+// A `long double` is shorter here.
+defm : MathCalls<f128, "f128">;

@@ -1,4 +1,5 @@
 ; The addresses of two blocks that only trap are compared, so they must stay apart.
+; EXCEPT: avr (code is in another address space)
 
 define void @case0() {
 b0:

@@ -3,7 +3,7 @@ typedef struct point { int x, y; } point;
 struct record { point corners[2]; const char *name; unsigned low : 3, high : 9; enum { off = -1, on = 7 } state; };
 struct record global = {{{1, 2}, {3, 4}}, "global", 5, 300, off};
 static long hidden[3] = {10, 20, 30};
-#if !defined __AVR__ && !defined __MSP430__ && !defined __hexagon__
+#if !defined __AVR__ && !defined __MSP430__
 _Thread_local int per_thread = 77;
 #endif
 

@@ -4,14 +4,14 @@ use foldhash::HashSet;
 use object::elf;
 
 use super::handlers::Handlers;
-use super::inline::{Definition, Unit, complaint};
+use super::inline::{AsmSymbol, Definition, Unit, complaint};
 use super::names::Label;
 use super::sections::{Section, SectionId, Sections};
 use super::symbols::{self, Kind, Namespace, complain};
 use super::{Emitter, Format, FunctionCode, debug, stack_maps, unwind_index};
 use crate::error::{Error, Result};
 use crate::ir::{Address, Chunk, GlobalId, Initializer, SymbolKind};
-use crate::target::{Features, RelocationBase, RelocationId, UnwindIndex};
+use crate::target::{Features, GotScope, RelocationBase, RelocationId, UnwindIndex};
 
 /// `size` bytes that hold `target - minus + addend`.
 #[derive(Clone, Copy)]
@@ -247,6 +247,16 @@ impl<'a> Contents<'a> {
                     Definition::Operand(operand) => Label::of(operand, GlobalId::from_u32(0), &[]),
                     _ => Label::External(&symbol.name),
                 })?;
+            }
+            // The code that reaches such a name through the table was made for one that other objects can see.
+            let is_hidden = |it: &&AsmSymbol| it.definition != Definition::Elsewhere && it.binding.is_none();
+            let declared = unit.symbols.iter().filter(is_hidden).find_map(|it| self.namespace.find(&it.name));
+            if let Some(symbol) = declared.map(|id| &self.emitter.module[id])
+                && self.emitter.target.object.got_scope == GotScope::Globals
+                && self.emitter.options.position_independent
+                && !(symbol.dso_local || symbol.is_definition() || self.emitter.assembled.is_some())
+            {
+                return Err(complain(symbol, "is a local label of inline assembly, so it must be `dso_local`"));
             }
             let mut parts: Vec<_> = (0..).zip(&unit.parts).skip(function.is_some().into()).collect();
             parts.sort_by_key(|(_, part)| part.section.subsection);

@@ -253,18 +253,19 @@ impl<'a> Lab<'a> {
     /// Makes the executable of modules and perhaps a C file, and gives the rules that were used.
     pub fn build(&self, modules: &[String], c: &str, way: &Way) -> Result<Vec<Fired>, Failure> {
         let (mut fired, mut inputs) = (Vec::new(), c.to_owned());
-        for (part, module) in modules.iter().enumerate() {
+        let mut built = modules.iter().enumerate().try_for_each(|(part, module)| {
             let options = if self.machine.counts_rules { "-print-rules" } else { "" };
-            fired.extend(self.compile_with(module, part, way, options)?);
             inputs += &format!(" part{part}.o");
-        }
-        let mut linked = self.workshop.link(&inputs, way.model, "program");
-        if let (Err(Failure::Failed { stderr, .. }), Some(words)) = (&mut linked, &self.machine.recipe.too_large)
-            && stderr.contains(words)
+            self.compile_with(module, part, way, options).map(|own| fired.extend(own))
+        });
+        built = built.and_then(|()| self.workshop.link(&inputs, way.model, "program"));
+        if let (Err(Failure::Failed { stderr, .. }), Some(words)) = (&mut built, &self.machine.recipe.too_large)
+            && words.split('|').any(|words| stderr.contains(words))
         {
-            *stderr = TOO_LARGE.into();
+            // Later lines are not shown, but may name the case.
+            *stderr = format!("{TOO_LARGE}\nnote: {}", stderr.replace('\n', " "));
         }
-        linked.map(|()| fired)
+        built.map(|()| fired)
     }
 
     pub fn run(&self, seconds: u64) -> Result<String, Failure> {

@@ -15,7 +15,7 @@ mod unit;
 mod unwinding;
 
 pub use unit::Expression;
-pub(super) use unit::{Definition, Hole, Part, Unit};
+pub(super) use unit::{AsmSymbol, Definition, Hole, Part, Unit};
 pub(super) use unwinding::Frame;
 
 use std::rc::Rc;

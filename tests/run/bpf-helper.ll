@@ -1,4 +1,6 @@
 ; Bytes in a global, a map, a stack object, a local call and a helper.
+; TARGETS: bpfel
+; EXPECT: i64 @entry() == 504403158265532370
 
 @bytes = internal constant [8 x i8] c"\01\80\FF\07\00\10\C3\2A"
 @counts = global [4 x i64] zeroinitializer, section ".maps", align 8
@@ -32,8 +34,9 @@ loop:
   %is_done = icmp eq i64 %next, 8
   br i1 %is_done, label %done, label %loop
 done:
-  %square = call i64 inttoptr (i64 7 to ptr)(i64 %more)
-  %high = call i64 @llvm.bswap.i64(i64 %square)
+  %failed = call i64 inttoptr (i64 1 to ptr)(i64 10)
+  %total = add i64 %more, %failed
+  %high = call i64 @llvm.bswap.i64(i64 %total)
   %low = zext i32 %after to i64
   %both = or i64 %high, %low
   ret i64 %both
