@@ -26,7 +26,7 @@ fn call(from: usize, to: u64) -> [u8; 8] {
 /// Gives the code, which starts by moving the stack to the end of `memory` and calling `main`.
 fn link(files: &[object::File], memory: &mut [u8]) -> Result<Vec<u8>> {
     let (base, mut used) = (memory.as_ptr() as u64, 0);
-    let top = base + memory.len() as u64 & !7;
+    let top = (base + memory.len() as u64) & !7;
     let mut code = [instruction(WIDE_CONSTANT, 10, 0, top), instruction(0, 0, 0, top >> 32), EXIT, EXIT].concat();
     let (mut starts, mut globals, mut functions) = (HashMap::new(), HashMap::new(), Vec::new());
     for (number, file) in files.iter().enumerate() {

@@ -55,5 +55,5 @@ def SystemZ : Target<"s390x"> {
   let RefusedFeatures = ["+soft-float", "+backchain"];
   let RegisterPrefix = "%";
   let Nops = [[], [0x07, 0x00], [], [0x47, 0, 0, 0]];
-  let FunctionAlignment = 2;
+  let FunctionAlignment = 16;
 }

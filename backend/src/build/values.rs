@@ -108,7 +108,8 @@ impl Lowering<'_> {
         let least = 1 << self.dag.description.target.object.symbol_shift;
         let align = symbol.align.or(symbol.variable().map(|variable| variable.align));
         let is_aligned = symbol.function().is_some() || align.map_or(1, ir::Align::bytes) >= least;
-        let address = self.dag.symbol(Symbol::Global(id.as_u32()), is_local && is_aligned);
+        let bytes = symbol.variable().map_or(0, |variable| variable.size.min(u32::MAX.into()) as u32);
+        let address = self.dag.sized_symbol(Symbol::Global(id.as_u32()), bytes, is_local && is_aligned);
         let is_final = matches!(symbol.linkage, Linkage::External | Linkage::Internal | Linkage::Private);
         if is_local && is_final && symbol.function().is_some() && symbol.is_definition() {
             self.dag[address].flags = crate::dag::Flags::CODE.union(crate::dag::Flags::DEFINED);

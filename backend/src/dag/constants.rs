@@ -234,8 +234,13 @@ impl Dag {
 
     /// `is_local` says that the symbol is within the linked module.
     pub fn symbol(&mut self, symbol: Symbol, is_local: bool) -> Value {
+        self.sized_symbol(symbol, 0, is_local)
+    }
+
+    /// The same for a global that is known to have so many bytes.
+    pub fn sized_symbol(&mut self, symbol: Symbol, bytes: u32, is_local: bool) -> Value {
         let (kind, index, block) = match symbol {
-            Symbol::Global(index) => (0, index, 0),
+            Symbol::Global(index) => (0, index, bytes),
             Symbol::Constant(index) => (1, index, 0),
             Symbol::JumpTable(index) => (2, index, 0),
             Symbol::BlockAddress { function, block } => (3, function, block),
@@ -288,14 +293,16 @@ impl Dag {
 
     /// A `symbol` plus `offset`, if the sum is small enough that it stays within reach of any code model.
     pub fn offset_symbol(&mut self, value: Value, offset: i64) -> Option<Value> {
-        let addend = self
-            .symbol_of(value)
-            .1
+        let Node { ty, inner, flags, align, words: [index, _, bytes], .. } = self[value];
+        let ((symbol, addend), object) = (self.symbol_of(value), &self.description.target.object);
+        // There the linker's table has an entry for each page of a section, and for none around it.
+        let is_confined = object.got_scope == GotScope::Globals && matches!(symbol, Symbol::Global(_));
+        let addend = addend
             .checked_add(offset)
             .filter(|sum| sum.unsigned_abs() < 1 << 20 && !self.names_code(value))
-            .filter(|sum| sum.trailing_zeros() >= self.description.target.object.symbol_shift)?;
-        let Node { ty, inner, flags, align, words: [index, _, block], .. } = self[value];
-        let moved = self.leaf(op::SYMBOL, ty, inner, [index.0, addend as u32, block.0]);
+            .filter(|sum| !is_confined || (0..=i64::from(bytes.0)).contains(sum))
+            .filter(|sum| sum.trailing_zeros() >= object.symbol_shift)?;
+        let moved = self.leaf(op::SYMBOL, ty, inner, [index.0, addend as u32, bytes.0]);
         self[moved].flags = flags;
         self[moved].align = self[moved].align.max(align.at_offset(offset as u64));
         Some(moved)
