@@ -95,7 +95,7 @@ fn write(description: &Description, samples: &[Sample], features: u64, format: F
     let (emitter, mut assembler) = (Emitter::new(description.target, &module, options).unwrap(), Assembler::default());
     let encode = |(id, sample)| {
         let mut function = Function { features: Features(features), ..build(description.target, sample) };
-        emitter.function(&mut assembler, id, &mut function).unwrap()
+        emitter.function(&mut assembler, id, &mut function, None).unwrap()
     };
     emitter.finish(&module.defined_functions().zip(samples).map(encode).collect::<Vec<_>>()).unwrap()
 }

@@ -60,15 +60,17 @@ pub struct Libcall(pub Op, pub [Ty; 2], pub &'static str);
 pub mod vocabulary {
     pub use super::{Covered, Description, Libcall, Rules, Unsupported};
     pub use crate::combine::{bytes, carries, conditions, demanded, division, loads, narrow, products, stores};
-    pub use crate::dag::{Address, Dag, Flags, Key, Lanes, Op, OpInfo, Ty, TypeSet, Value, unsigned};
+    pub use crate::dag::float_format::FloatFormat;
+    pub use crate::dag::{
+        Address, Dag, Flags, Key, Lanes, Op, OpInfo, OperandParts, Part, Ty, TypeSet, Value, unsigned,
+    };
     pub use crate::emit::{Encoder, Expression, Parser, Printer, byte_float};
     pub use crate::ir::Ordering;
-    pub use crate::legalize::format::Format;
     pub use crate::legalize::{arithmetic, conversions, floats, vectors};
     pub use crate::matcher::{Build, Matcher, Outcome, Slots, Step, Test, TypeOf};
-    pub use crate::mir::{Operand, Role};
+    pub use crate::mir::{Operand, Role, StackKind};
     pub use crate::schedule::Order;
-    pub use crate::select::{Emit, FlagsInput, Part, Parts, RotatedField};
+    pub use crate::select::{Emit, FlagsInput, RotatedField};
     pub use crate::target::*;
 }
 

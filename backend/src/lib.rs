@@ -1,33 +1,42 @@
-//! The target-independent pipeline. [`pipeline`] shows it whole.
+//! The target-independent pipeline. [`pipeline`] shows it whole, and `docs/architecture.md` is the map.
+//!
+//! A phase uses the forms and the tables, and hands its result to the next. What is public here serves the `dagsel`
+//! crate, its generated tables and its tests; programs use that crate.
 
-pub mod read;
+pub mod pipeline;
 
-pub mod build;
-pub mod combine;
-pub mod legalize;
-pub mod select;
-
-pub mod schedule;
-
-pub mod debug;
+// The phases. `pipeline` has their order.
+mod build;
+mod combine;
+mod debug;
 pub mod emit;
-pub mod frame;
-pub mod layout;
-pub mod regalloc;
+mod frame;
+mod layout;
+mod legalize;
+mod lower;
+mod peephole;
+pub mod read;
+mod regalloc;
+pub mod schedule;
+mod select;
+mod vm;
 
+// The forms that a function takes.
 pub mod cfg;
 pub mod dag;
-pub mod description;
-pub mod error;
-pub mod evaluate;
-pub mod graph;
-pub mod ir;
-pub mod matcher;
+mod ir;
 pub mod mir;
-pub mod pipeline;
-pub mod report;
+
+// The generated tables, and what interprets them.
+pub mod description;
+mod evaluate;
+pub mod matcher;
 mod subtarget;
 pub mod target;
-pub mod vm;
+
+// What comes out besides the code.
+pub mod error;
+pub mod graph;
+pub mod report;
 
 pub use error::{Error, Result};

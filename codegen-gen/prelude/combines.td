@@ -246,7 +246,7 @@ def sign_of_setlt : Combine<(sext (setlt $x, 0)), (rust [{ Some(dag.by_constant(
 
 // Floats. Only `contract`, `arcp`, `nsz`, `nnan` and `reassoc` let a result change.
 class IsPowerOfTwo<int exponent>
-  : Guard<"unsigned(c, bits) == Format::of(dag.ty(root)).power_of_two(" # exponent # ") as u64">;
+  : Guard<"unsigned(c, bits) == FloatFormat::of(dag.ty(root)).power_of_two(" # exponent # ") as u64">;
 def fneg_twice : Combine<(fneg (fneg $x)), (replace $x)>;
 foreach node = [fneg, fabs] in
   def "fabs_of_" # NameOf<node>.Name : Combine<(fabs (node $x)), (fabs $x)>;

@@ -91,7 +91,11 @@ impl<'a> Snippets<'a> {
         let call = format!(
             "hooks::{function}(dag, value{argument}).map(|found: [Part; {count}]| parts.extend(found)).is_some()"
         );
-        Ok(self.define(record.span(), "(dag: &Dag, value: Value, parts: &mut Parts) -> bool {\n".into(), &[&call]))
+        Ok(self.define(
+            record.span(),
+            "(dag: &Dag, value: Value, parts: &mut OperandParts) -> bool {\n".into(),
+            &[&call],
+        ))
     }
 
     /// rustc quotes the line at fault, so the function's name and each line of its body say where they were written.

@@ -1,7 +1,6 @@
 //! The addressing modes, what is known of an upper half, and the calls that work on floats of 128 bits.
 
 use super::*;
-use dagsel_backend::mir::StackKind;
 
 pub fn address(dag: &Dag, value: Value) -> Option<[Part; 2]> {
     Some(dag.base_and_immediate(value, |offset| (-4096..4096).contains(&offset)))

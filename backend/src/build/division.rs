@@ -1,8 +1,8 @@
 //! Division of integers that are too wide for the run-time library. It is a loop, so it is built with the blocks.
 
 use super::Lowering;
+use crate::dag::library;
 use crate::dag::{Op, Value, op};
-use crate::legalize::library;
 
 impl Lowering<'_> {
     #[inline]

@@ -3,37 +3,28 @@
 //! Pointers become integers, and an aggregate becomes its scalars and vectors. The DAG has blocks of its own, since
 //! switches, compound conditions and atomic updates need more than the IR has.
 
+mod address_spaces;
 mod assembly;
 mod atomics;
 mod blocks;
 mod branches;
 mod calls;
 mod constraints;
+mod debug_places;
 mod division;
 mod exceptions;
-mod frames;
 mod frequency;
 mod hardening;
-mod homes;
 mod instructions;
 mod intrinsics;
-mod masked;
 mod memory;
-mod numeric;
-mod positions;
-mod predicated;
-mod signature;
-mod spaces;
 mod statepoints;
-mod strict;
 mod switch;
-mod target_intrinsics;
-mod threads;
+mod thread_locals;
 mod values;
 mod varargs;
 mod vectors;
-
-pub(crate) use memory::copy_memory;
+mod virtual_machine;
 
 use crate::dag::{Dag, Kind, Ty, Value};
 use crate::description::Description;

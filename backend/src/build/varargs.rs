@@ -1,8 +1,8 @@
 //! Variadic functions, by the convention's `VaList` record.
 
-use super::{Lowering, copy_memory, unsupported};
+use super::{Lowering, unsupported};
 use crate::Result;
-use crate::dag::{Access, Argument, Assigner, Location, Ty, Value, op};
+use crate::dag::{Access, Argument, Assigner, Location, Ty, Value, copy_memory, op};
 use crate::ir::{self, Align, TailKind, Type};
 use crate::mir::StackKind;
 use crate::target::{Marks, PhysReg, Place, RegisterList, VaField, VarArgs};

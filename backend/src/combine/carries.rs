@@ -5,11 +5,8 @@
 //! right after it. A carry enters the next link as a number, by a link that only restores the flags; selection drops
 //! that where they are still intact. So no flags have to be kept alive.
 
+use crate::dag::links::{RESTORING, TESTED, is_test};
 use crate::dag::{Dag, Node, Op, Ty, Value, op};
-
-/// In `inner`, to keep these links apart from those of a wide integer, whose flags the next part relies on.
-const TESTED: u16 = 1;
-pub(crate) const RESTORING: u16 = 2;
 
 /// How far back an operation is looked for by its operands, and how far back it may be changed.
 const NEAR: usize = 8;
@@ -28,10 +25,6 @@ const DIFFERENCES: Family = Family { plain: op::SUB, first: op::SUBC, next: op::
 
 fn family(test: Op) -> &'static Family {
     if test == op::CARRY { &SUMS } else { &DIFFERENCES }
-}
-
-pub(crate) fn is_test(op: Op) -> bool {
-    matches!(op, op::CARRY | op::NO_CARRY | op::BORROW | op::NO_BORROW | op::OVERFLOW | op::NO_OVERFLOW)
 }
 
 /// Where a node of this block is in the order, if it is recent.
@@ -85,13 +78,6 @@ fn restoring(dag: &mut Dag, family: &Family, carry: Value) -> Node {
     let ty: Ty = dag.ty(carry);
     let operands = if family.first == op::ADDC { [carry, dag.constant(ty, -1)] } else { [dag.constant(ty, 0), carry] };
     Node::new(family.first, ty, &operands).with_inner(RESTORING.into())
-}
-
-/// The test whose result a link that restores the flags takes, if its flags are those that are restored.
-pub(crate) fn restored_test(dag: &Dag, link: Value) -> Option<Value> {
-    let is_sum = dag.op(link) == op::ADDC;
-    let test = (dag[link].inner == RESTORING).then(|| dag.operand(link, usize::from(!is_sum)))?;
-    (dag.op(test) == if is_sum { op::CARRY } else { op::BORROW }).then_some(test)
 }
 
 /// Two steps add up three terms, of which one is 0 or 1, so at most one of them carries. The second step becomes a

@@ -10,9 +10,9 @@ mod cycles;
 pub mod demanded;
 pub mod division;
 pub mod loads;
+mod loop_steps;
 pub mod narrow;
 pub mod products;
-mod steps;
 pub mod stores;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -47,7 +47,7 @@ impl Combiner {
             Ok::<_, Infallible>(())
         });
         if dag.is_legalized {
-            steps::delay(dag);
+            loop_steps::delay(dag);
         }
     }
 

@@ -1,7 +1,22 @@
 //! Takes addresses apart, for the addressing modes of all targets.
 
 use super::{Dag, Flags, Value, op};
-use crate::select::Part;
+use crate::target::{PhysReg, RelocationId};
+use smallvec::SmallVec;
+
+/// One part of what a complex pattern found.
+#[derive(Clone, Copy, Debug)]
+pub enum Part {
+    Register(Value),
+    /// A `frameindex`, in the place of a register.
+    Slot(Value),
+    Physical(PhysReg),
+    Number(i64),
+    /// A `symbol` or `got_symbol`, and a further offset.
+    Symbol(Value, i64, RelocationId),
+}
+
+pub type OperandParts = SmallVec<[Part; 4]>;
 
 /// `base + (index << shift) + offset`.
 #[derive(Clone, Copy, Debug)]

@@ -9,25 +9,28 @@
 
 mod address;
 mod alias;
-mod assign;
-mod calls;
+mod bulk_memory;
+mod calling;
 mod constants;
+pub mod double_double;
+pub mod float_format;
 mod fold;
 mod known;
 mod legality;
+pub mod library;
+pub mod links;
 mod make;
 mod node;
 mod print;
-mod slots;
 mod sweep;
 mod ty;
 mod vectors;
 mod verify;
 
-pub use address::Address;
+pub use address::{Address, OperandParts, Part};
 pub use alias::Place;
-pub use assign::{Assigner, Location, Passing};
-pub use calls::{Argument, CallSite, Parts};
+pub use bulk_memory::{copy_memory, fill_memory};
+pub use calling::{Argument, Assigner, CallSite, Location, Parts, Passing};
 pub use constants::unsigned;
 pub use known::Known;
 pub use legality::{Action, Legality};

@@ -27,7 +27,6 @@ pub struct OpInfo {
     /// Whether it writes memory or has another effect.
     pub writes: bool,
     pub leaf: bool,
-    pub free_to_fold: bool,
     pub structural: bool,
     /// The types on which its legality depends.
     pub keys: [Key; 2],

@@ -10,6 +10,7 @@ use super::{Anchor, Home, Piece};
 use crate::error::Result;
 use crate::ir::debug_flags::FRAGMENT;
 use crate::ir::{MetadataId, Operand};
+use crate::mir::StackAddress;
 
 /// A `DIExpression` whose operations all mean the same in DWARF.
 #[derive(Default)]
@@ -113,8 +114,8 @@ impl UnitWriter<'_, '_> {
 
     pub fn push_home(&mut self, expression: &mut Expression, home: Home) {
         match home {
-            Home::Frame(offset) => expression.op_fbreg(offset),
-            Home::Register(number, offset) => expression.op_breg(gimli::Register(number), offset),
+            Home::Stack(StackAddress::Frame(offset)) => expression.op_fbreg(offset),
+            Home::Stack(StackAddress::Register(number, offset)) => expression.op_breg(gimli::Register(number), offset),
             Home::Symbol(id) if self.module[id].thread_local.is_some() => {
                 expression.op_addr(self.shared.address(Anchor::ThreadOffset(id)));
                 expression.op(dw::DW_OP_form_tls_address);

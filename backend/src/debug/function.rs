@@ -5,10 +5,10 @@ use std::collections::hash_map::Entry;
 use foldhash::HashMap;
 
 use super::scopes::ScopeTree;
-use super::{FunctionInfo, Home, Piece, Position, Row, StackPlace, Variable};
+use super::{FunctionInfo, Home, Piece, Position, Row, Variable};
 use crate::error::Result;
 use crate::ir::{self, Body, Field, LocationId, MetadataId, Module, NodeKind, Operand};
-use crate::mir::{self, Function, Inst};
+use crate::mir::{self, Function, Inst, StackAddress, StackPlace};
 use crate::target::Opcode;
 
 /// Holds the buffers that are reused from function to function of one module.
@@ -54,18 +54,18 @@ impl Describer {
         module: &Module,
         body: &Body,
         function: &mut Function,
-        home: impl Fn(u32, i64) -> Option<Home>,
-    ) -> Result<()> {
-        let Some(id) = body.subprogram else { return Ok(()) };
+        home: impl Fn(u32, i64) -> Option<StackAddress>,
+    ) -> Result<Option<Box<FunctionInfo>>> {
+        let Some(id) = body.subprogram else { return Ok(None) };
         let subprogram = module.node(id)?;
         let Some(unit) = subprogram.node(Field::Unit).filter(|_| subprogram.kind == NodeKind::Subprogram) else {
-            return Ok(());
+            return Ok(None);
         };
         if self.unit.is_none_or(|known| known.0 != unit) {
             self.unit = Some((unit, module.node(unit)?.number(Field::EmissionKind) != 0));
         }
         if self.unit != Some((unit, true)) {
-            return Ok(());
+            return Ok(None);
         }
         self.tree.reset(id);
         let line = [Field::ScopeLine, Field::Line].map(|field| subprogram.number(field) as u32);
@@ -80,8 +80,7 @@ impl Describer {
         let variables = self.variables(module, body, subprogram.node(Field::RetainedNodes), home)?;
         let first_label = self.add_labels(function, &starts);
         let scopes = std::mem::take(&mut self.tree.scopes);
-        function.debug_info = Some(Box::new(FunctionInfo { unit, rows, first_label, scopes, ranges, variables }));
-        Ok(())
+        Ok(Some(Box::new(FunctionInfo { unit, rows, first_label, scopes, ranges, variables })))
     }
 
     /// The rows, and the index of each one's first instruction.
@@ -157,7 +156,7 @@ impl Describer {
         module: &Module,
         body: &Body,
         retained: Option<MetadataId>,
-        home: impl Fn(u32, i64) -> Option<Home>,
+        home: impl Fn(u32, i64) -> Option<StackAddress>,
     ) -> Result<Vec<Variable>> {
         let retained = retained.map(|id| module.node(id)).transpose()?;
         let retained =
@@ -166,7 +165,7 @@ impl Describer {
             let (expression, fragment) = (Some(declare.expression), Some(declare.fragment));
             let piece = object.and_then(|place| {
                 Some(Piece {
-                    home: home(place.object, place.offset)?,
+                    home: Home::Stack(home(place.object, place.offset)?),
                     is_indirect: place.holds_address,
                     expression,
                     fragment,

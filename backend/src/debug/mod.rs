@@ -19,6 +19,7 @@ use gimli::write::{Dwarf, EndianVec, RelocateWriter, Relocation, RelocationTarge
 
 use crate::error::{Error, Result};
 use crate::ir::{Field, GlobalId, MetadataId, Module};
+use crate::mir::StackAddress;
 use crate::target::Target;
 pub use function::Describer;
 pub use lines::{FileTable, whole_path};
@@ -102,21 +103,9 @@ struct Piece {
     fragment: Option<MetadataId>,
 }
 
-/// What a pointer points to, before the frame is laid out.
 #[derive(Clone, Copy, Debug)]
-pub struct StackPlace {
-    pub object: u32,
-    pub offset: i64,
-    /// Whether the place holds a copy of the pointer.
-    pub holds_address: bool,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub enum Home {
-    /// So far from the canonical frame address.
-    Frame(i64),
-    /// So far from the register with this DWARF number.
-    Register(u16, i64),
+enum Home {
+    Stack(StackAddress),
     Symbol(GlobalId),
     /// The expression is the value.
     Nowhere,

@@ -58,7 +58,13 @@ struct Tables<'t> {
 
 impl Emitter<'_> {
     /// Encodes or prints the function `id`. Afterwards `function` is fit only to be cleared.
-    pub fn function(&self, assembler: &mut Assembler, id: GlobalId, function: &mut Function) -> Result<FunctionCode> {
+    pub fn function(
+        &self,
+        assembler: &mut Assembler,
+        id: GlobalId,
+        function: &mut Function,
+        mut debug_info: Option<Box<FunctionInfo>>,
+    ) -> Result<FunctionCode> {
         let (target, symbol) = (self.target, &self.module[id]);
         match target.virtual_machine {
             Some(VirtualMachine::WebAssembly(_)) => return Ok(super::wasm::function(self, id, function)),
@@ -74,7 +80,6 @@ impl Emitter<'_> {
         assembler.assemble(target, function).map_err(|error| error.or_at(symbol.offset))?;
 
         let flags = source.attrs.flags;
-        let mut debug_info = function.debug_info.take();
         let has_user = handlers.is_some() || debug_info.is_some() || flags.contains(FunctionFlags::UWTABLE);
         let unwinds = (has_user || !flags.contains(FunctionFlags::NOUNWIND)) && target.unwind_relocation().is_some();
         let has_index = target.object.unwind_index.is_some();

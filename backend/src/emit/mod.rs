@@ -1,10 +1,7 @@
 //! Writes assembly and objects.
 //!
-//! ```text
-//! let emitter = Emitter::new(target, &module, options)?;          once, and shared by all threads
-//! let code = emitter.function(&mut assembler, id, &mut machine)?; for each function; one `Assembler` a thread
-//! let output = emitter.finish(&codes)?;                           in the order of `defined_functions`
-//! ```
+//! One [`Emitter`] serves all threads. It takes each [function](Emitter::function), with that thread's [`Assembler`],
+//! and then [finishes](Emitter::finish) the module.
 //!
 //! A [`FunctionCode`] depends on no other function, so the output is the same for any number of threads.
 //!
@@ -12,7 +9,7 @@
 //! no pseudo-instructions but `LABEL` and `UNWIND`. The key of a block whose address is taken is its `BlockAddressId`.
 //! Branches are relaxed here, also for assembly.
 //!
-//! Objects are ELF, of the class that the pointer size implies.
+//! Objects are ELF, of the class that the pointer size implies. The virtual machines have formats of their own.
 
 mod assembler;
 mod assembly;
@@ -21,7 +18,6 @@ pub mod byte_float;
 mod contents;
 mod debug;
 mod elf;
-mod elf_file;
 mod encoder;
 mod function;
 mod handlers;

@@ -2,9 +2,9 @@
 
 use super::{NoValue, Number, Operation};
 use crate::combine::tests::edge_value;
+use crate::dag::float_format::FloatFormat;
 use crate::dag::{Flags, Op, Ty, op};
 use crate::description::OPS;
-use crate::legalize::format::Format;
 use crate::target::mock::{Random, seed_count};
 use num_bigint::BigInt;
 use std::io::Write;
@@ -159,7 +159,7 @@ fn agrees_with_llvm() {
             let small: Vec<_> = operands.iter().map(|it| it.low_bits() as i128).collect();
             assert_eq!(operation.apply(&small).map(BigInt::from), ours, "{text}");
         }
-        let format = ty.is_float().then(|| Format::of(ty));
+        let format = ty.is_float().then(|| FloatFormat::of(ty));
         let is_nan = |bits: &BigInt| format.is_some_and(|it| bits.low_bits() & !it.sign() > it.infinity());
         match (ours, theirs.replace("true", "1").replace("false", "0").parse::<BigInt>()) {
             (Ok(ours), Ok(theirs)) => {

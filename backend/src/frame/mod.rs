@@ -1,4 +1,4 @@
-//! Builds the stack frame of an allocated function. [`Layout`](crate::layout::Layout) calls it.
+//! Builds the stack frame of an allocated function.
 //!
 //! From the canonical frame address, the stack pointer before the call, downwards:
 //!
@@ -23,11 +23,10 @@ mod unwind;
 mod widen;
 mod window;
 
-pub(crate) use globals::reserve_global_pointer;
-
 pub use entry::add_global_entry;
+pub use globals::reserve_global_pointer;
 
-use crate::mir::{FlagLiveness, Function, Inst, Operand};
+use crate::mir::{FlagLiveness, Function, Inst, Operand, StackAddress};
 use crate::target::{Properties, Target};
 use crate::{Error, Result};
 
@@ -69,8 +68,8 @@ impl FrameBuilder {
     }
 
     /// Where a place in an object of the last function is, unless the object was left out.
-    pub fn home(&self, target: &Target, object: u32, offset: i64) -> Option<crate::debug::Home> {
-        self.plan.home(target, object, offset)
+    pub fn address_of(&self, target: &Target, object: u32, offset: i64) -> Option<StackAddress> {
+        self.plan.address_of(target, object, offset)
     }
 
     /// Says whether all their numbers are in range.

@@ -1,8 +1,7 @@
 //! Decides which registers are saved, and where each stack object lies.
 
 use super::too_large;
-use crate::debug::Home;
-use crate::mir::{Function, Inst, Operand, Role, StackKind, StackObject, Whereabouts};
+use crate::mir::{Function, Inst, Operand, Role, StackAddress, StackKind, StackObject, Whereabouts};
 use crate::target::{ClassId, Opcode, OperandInfo, PhysReg, Properties, Range, RegisterClass, Target};
 use crate::{Error, Result};
 
@@ -368,7 +367,7 @@ impl Plan {
     }
 
     /// Told from the canonical frame address where that is known, so that it holds in prologues and epilogues too.
-    pub fn home(&self, target: &Target, slot: u32, within: i64) -> Option<Home> {
+    pub fn address_of(&self, target: &Target, slot: u32, within: i64) -> Option<StackAddress> {
         let (base, offset) = *self.addresses.get(slot as usize).filter(|_| self.is_placed(slot))?;
         let depth = match self.frame_pointer_depth {
             _ if target.unwind_relocation().is_none() => None,
@@ -376,9 +375,9 @@ impl Plan {
             _ => (base == target.frame.stack_pointer && self.realignment.is_none()).then(|| self.stack_pointer_depth()),
         };
         let offset = offset.wrapping_add(within);
-        let by_register = Home::Register(target.register(base).dwarf_number, offset);
+        let by_register = StackAddress::Register(target.register(base).dwarf_number, offset);
         let bias = i64::from(target.frame.stack_bias) + i64::from(target.frame.frame_address_bias);
-        Some(depth.map_or(by_register, |depth| Home::Frame(offset.wrapping_sub(i64::from(depth) + bias))))
+        Some(depth.map_or(by_register, |depth| StackAddress::Frame(offset.wrapping_sub(i64::from(depth) + bias))))
     }
 
     fn is_placed(&self, slot: u32) -> bool {

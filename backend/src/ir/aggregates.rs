@@ -228,12 +228,6 @@ impl<'a> Types<'a> {
         }
     }
 
-    /// The leaves of the member of type `member` that an `extractvalue` or `insertvalue` names.
-    #[inline]
-    pub fn leaf_range(self, first_leaf: u32, member: Type) -> Range<usize> {
-        first_leaf as usize..first_leaf as usize + self.leaf_count(member) as usize
-    }
-
     /// The scalars and vectors in `ty` with their byte offsets, in order. A scalar or a vector is its own leaf.
     pub fn leaves(self, ty: Type) -> Leaves<'a> {
         let mut pending = SmallVec::new();

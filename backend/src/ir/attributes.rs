@@ -16,8 +16,6 @@ impl CallingConv {
     pub const C: Self = Self(0);
     pub const FAST: Self = Self(8);
     pub const COLD: Self = Self(9);
-    pub const PRESERVE_MOST: Self = Self(14);
-    pub const PRESERVE_ALL: Self = Self(15);
     pub const TAIL: Self = Self(18);
 
     #[rustfmt::skip]

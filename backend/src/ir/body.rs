@@ -243,11 +243,6 @@ impl Body {
     }
 
     #[inline]
-    pub fn inst_count(&self) -> usize {
-        self.insts.len()
-    }
-
-    #[inline]
     pub fn value_count(&self) -> usize {
         self.values.len()
     }
@@ -264,11 +259,6 @@ impl Body {
     #[inline]
     fn inst_range(&self, block: Block) -> Range<u32> {
         self.block_starts[block.index()]..self.block_starts[block.index() + 1]
-    }
-
-    #[inline]
-    pub fn inst_ids(&self, block: Block) -> impl DoubleEndedIterator<Item = InstId> + ExactSizeIterator + use<> {
-        self.inst_range(block).map(InstId)
     }
 
     /// A block's instructions: its phis, the others, and one terminator.

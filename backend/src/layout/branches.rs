@@ -4,9 +4,8 @@
 //! dispatch block of an interpreter costs its own length for each handler, however many successors it has.
 
 use super::Exit;
-use super::lower::expand;
 use super::order::{Order, UNPLACED};
-use crate::mir::{Block, CallSite, Function, Holes, Inst, Operand};
+use crate::mir::{Block, CallSite, Function, Holes, Inst, Operand, expand};
 use crate::target::{Features, Opcode, Properties, Target};
 
 /// How many instructions a copied tail may have, by how it ends.

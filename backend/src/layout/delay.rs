@@ -4,7 +4,7 @@
 //! that follows does no harm on the other path. Either way the slot runs on both paths, so a long form of a branch
 //! need only end in a jump that has a slot, and skip to its end.
 
-use super::fuse::{BARRIERS, MEMORY, commute};
+use crate::mir::reorder::{BARRIERS, MEMORY, commute};
 use crate::mir::{Function, Inst, Operand};
 use crate::target::{Opcode, PhysReg, Piece, Properties, Target};
 

@@ -3,7 +3,7 @@
 //! All instructions of a packet read before any writes, so one may overwrite what an earlier one reads. A branch joins
 //! the last packet, and takes flags from it by a forwarded form. It comes first there, as it measures from the start.
 
-use super::fuse::{BARRIERS, MEMORY, commute};
+use crate::mir::reorder::{BARRIERS, MEMORY, commute};
 use crate::mir::{Function, Inst, Operand};
 use crate::target::{Opcode, Packets, Piece, Properties, Target};
 use smallvec::SmallVec;

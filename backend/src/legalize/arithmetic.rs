@@ -1,7 +1,6 @@
 //! The integer expansions whose shape depends on the width.
 
-use super::library;
-use crate::dag::{Dag, Ty, Value, op};
+use crate::dag::{Dag, Ty, Value, library, op};
 
 /// The constant whose groups of `width` bits are all ones and all zeros in turn, from the lowest.
 fn stripes(dag: &mut Dag, like: Value, width: u32) -> Value {

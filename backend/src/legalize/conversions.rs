@@ -1,6 +1,6 @@
 //! Conversions of floats that have no instruction and no routine. All round to nearest, ties to even.
 
-use super::format::{Format, bits_of, power_of_two};
+use crate::dag::float_format::{FloatFormat, bits_of, power_of_two};
 use crate::dag::{Dag, Node, Ty, Value, op};
 
 /// Numbers too large for a signed conversion are brought into its range first.
@@ -19,7 +19,9 @@ pub fn to_unsigned(dag: &mut Dag, root: Value) -> Option<Value> {
 /// Numbers with the top bit set are halved and doubled. The lost bit is kept as a sticky one, for rounding.
 pub fn from_unsigned(dag: &mut Dag, root: Value) -> Option<Value> {
     let (x, ty) = (dag.operand(root, 0), dag.ty(root));
-    if !dag.legality.has_operation(op::SINT_TO_FP, [ty, dag.ty(x)]) || dag.ty(x).bits() < Format::of(ty).precision + 3 {
+    if !dag.legality.has_operation(op::SINT_TO_FP, [ty, dag.ty(x)])
+        || dag.ty(x).bits() < FloatFormat::of(ty).precision + 3
+    {
         return None;
     }
     let (half, lost) = (dag.by_constant(op::SRL, x, 1), dag.by_constant(op::AND, x, 1));
@@ -42,7 +44,7 @@ pub fn saturate(dag: &mut Dag, root: Value) -> Option<Value> {
         let is_positive = dag.compare_with(op::SETOGT, x, 0);
         return Some(dag.select(is_positive, capped, zero));
     }
-    let format = Format::of(float);
+    let format = FloatFormat::of(float);
     let floor = dag.wide_constant(float, format.sign() | format.power_of_two(digits as i32));
     let (is_small, least) = (dag.compare(op::SETOLE, x, floor), dag.single_bit(ty, digits));
     let (clamped, is_nan) = (dag.select(is_small, least, capped), dag.compare(op::SETUO, x, x));
@@ -89,7 +91,7 @@ pub(super) fn on_bits(dag: &mut Dag, node: &Node) -> Option<Value> {
 }
 
 fn to_integer(dag: &mut Dag, x: Value, ty: Ty) -> Value {
-    let (Format { precision, stored, bias }, bits) = (Format::of(dag.ty(x)), bits_of(dag, x));
+    let (FloatFormat { precision, stored, bias }, bits) = (FloatFormat::of(dag.ty(x)), bits_of(dag, x));
     let work = Ty::int(ty.bits().max(precision).next_power_of_two());
     // With its leading one at the top, the significand need only move down.
     let significand = dag.resize(op::ANYEXT, bits, work);
@@ -110,7 +112,7 @@ fn to_integer(dag: &mut Dag, x: Value, ty: Ty) -> Value {
 }
 
 fn from_integer(dag: &mut Dag, x: Value, is_signed: bool, float: Ty) -> Value {
-    let (format @ Format { precision, stored, bias }, ty) = (Format::of(float), float.as_integer());
+    let (format @ FloatFormat { precision, stored, bias }, ty) = (FloatFormat::of(float), float.as_integer());
     let work = Ty::int(dag.ty(x).bits().max(ty.bits()).next_power_of_two());
     let magnitude = if is_signed { dag.unary(op::ABS, x) } else { x };
     let magnitude = dag.resize(op::ZEXT, magnitude, work);

@@ -1,7 +1,7 @@
 //! The floating-point expansions that work on the bits, or that need constants of the type.
 
 use super::conversions::round_to_odd;
-use super::format::{Format, bits_of};
+use crate::dag::float_format::{FloatFormat, bits_of};
 use crate::dag::{Dag, Op, Ty, Value, op};
 
 /// Applies `op` to the bits of `x` and a mask: the sign bit for `xor`, and all other bits for `and`.
@@ -56,7 +56,7 @@ pub fn extreme_number(dag: &mut Dag, root: Value) -> Option<Value> {
 /// Makes a NaN quiet.
 pub fn canonicalize(dag: &mut Dag, x: Value) -> Option<Value> {
     let (bits, is_nan) = (bits_of(dag, x), dag.compare(op::SETUO, x, x));
-    let quiet = dag.wide_constant(dag.ty(bits), Format::of(dag.ty(x)).quiet());
+    let quiet = dag.wide_constant(dag.ty(bits), FloatFormat::of(dag.ty(x)).quiet());
     let quieted = dag.binary(op::OR, bits, quiet);
     let quieted = dag.bitconvert(quieted, dag.ty(x));
     Some(dag.select(is_nan, quieted, x))
@@ -64,7 +64,7 @@ pub fn canonicalize(dag: &mut Dag, x: Value) -> Option<Value> {
 
 /// The largest number below a half. Adding a whole half would carry that very number up to one.
 pub fn almost_half(dag: &mut Dag, like: Value) -> Option<Value> {
-    let (ty, format) = (dag.ty(like), Format::of(dag.ty(like)));
+    let (ty, format) = (dag.ty(like), FloatFormat::of(dag.ty(like)));
     Some(dag.wide_constant(ty, format.power_of_two(-2) | ((1 << (format.precision - 1)) - 1)))
 }
 

@@ -1,30 +1,9 @@
 //! Operations that become calls of the C library or of the compiler's run-time library.
 
 use crate::Result;
-use crate::dag::{Action, Dag, Node, Op, Ty, Value, op};
-use crate::description::{GENERIC, Libcall};
+use crate::dag::library::{c_int, routine};
+use crate::dag::{Dag, Node, Value, op};
 use smallvec::SmallVec;
-
-/// The widest integer that the run-time library has routines for.
-pub fn widest_integer(dag: &Dag) -> u32 {
-    64.max(2 * dag.legality.word.bits())
-}
-
-/// The routine for an operation. Integers that are promoted have none, so that no argument needs an extension.
-pub fn routine(dag: &Dag, op: Op, keys: [Ty; 2]) -> Option<&'static str> {
-    let is_passed = |ty: Ty| {
-        !ty.is_integer() || ty.bits() <= widest_integer(dag) && !matches!(dag.legality.action(ty), Action::Promote(_))
-    };
-    let rules = [&dag.description.rules, &GENERIC].into_iter().filter(|_| !dag.description.target.object.lacks_library);
-    let mut all = rules.flat_map(|rules| rules.libcalls);
-    let found = all.find(|&&Libcall(known, types, _)| known == op && types == keys);
-    found.map(|libcall| libcall.2).filter(|name| !name.is_empty() && keys.into_iter().all(is_passed))
-}
-
-/// C's `int`.
-pub fn c_int(dag: &Dag) -> Ty {
-    Ty::int(dag.pointer_type().bits().clamp(16, 32))
-}
 
 /// Whether a call is better than working on the halves of an integer.
 pub(super) fn is_preferred(dag: &Dag, node: &Node) -> bool {

@@ -9,11 +9,10 @@
 pub mod arithmetic;
 mod comparisons;
 pub mod conversions;
-pub mod double_double;
+mod double_double;
 mod expand;
 pub mod floats;
-pub mod format;
-pub mod library;
+mod library;
 mod memory;
 mod operations;
 mod promote;

@@ -1,7 +1,6 @@
 //! Scalar operations that are done in a wider type, because only that one has an instruction or a routine.
 
-use super::library;
-use crate::dag::{Dag, Node, Op, Ty, Value, op};
+use crate::dag::{Dag, Node, Op, Ty, Value, library, op};
 use smallvec::SmallVec;
 
 /// Whether an operation can be had at these keys.

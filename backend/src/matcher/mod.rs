@@ -12,13 +12,12 @@ pub use explain::{Finding, Inquiry};
 pub use rules::{Build, TypeOf};
 pub use trace::{Applied, Rule, RuleKind, Trace};
 
-use crate::dag::{Dag, Flags, Op, Ty, TypeSet, Value, unsigned};
+use crate::dag::{Dag, Flags, Op, OperandParts, Ty, TypeSet, Value, unsigned};
 use crate::ir::sign_extend;
-use crate::select::Parts;
 use crate::target::{FeatureTest, Range};
 
 pub type Slots = [Value; 32];
-pub type ComplexPattern = fn(&Dag, Value, &mut Parts) -> bool;
+pub type ComplexPattern = fn(&Dag, Value, &mut OperandParts) -> bool;
 
 pub struct Matcher<Action: 'static> {
     pub steps: &'static [Step],
@@ -160,7 +159,9 @@ impl<Action> Matcher<Action> {
             Test::HasFlags(slot, flags) => dag[at(slots, slot)].flags.has(flags),
             Test::OneUse(slot) => dag[at(slots, slot)].uses == 1,
             Test::Foldable(slot) => is_foldable(at(slots, slot)),
-            Test::Complex(slot, index) => self.complex[usize::from(index)](dag, at(slots, slot), &mut Parts::new()),
+            Test::Complex(slot, index) => {
+                self.complex[usize::from(index)](dag, at(slots, slot), &mut OperandParts::new())
+            }
             Test::HasFeatures(index) => self.features[usize::from(index)].passes(dag.function.features),
             Test::Guard(index) => self.guards[usize::from(index)](dag, slots),
             Test::SwitchOp { .. } | Test::SwitchType { .. } | Test::Accept(_) | Test::Fail => false,

@@ -12,27 +12,32 @@
 
 mod assembly;
 mod exceptions;
+mod expand;
 mod flags;
+mod frame;
 mod operand;
 mod origins;
 mod print;
+pub mod reorder;
 mod signature;
 mod stack_maps;
+mod templates;
 
 pub use assembly::*;
 pub use exceptions::{CallSite, Exceptions};
+pub use expand::*;
 pub use flags::{FlagLiveness, FlagsRead};
+pub use frame::*;
 pub use operand::*;
 pub use origins::Origin;
 pub use signature::{Shape, Signature};
 pub use stack_maps::{StackMap, Whereabouts};
+pub use templates::Holes;
 
 use crate::cfg::Cfg;
-use crate::target::{BitField, ClassId, Features, Opcode, OperandInfo, PhysReg, Source, Target, Template};
+use crate::target::{ClassId, Features, Opcode, OperandInfo, PhysReg, Target};
 use smallvec::SmallVec;
 use std::ops::Range;
-
-pub type Holes = SmallVec<[Operand; 8]>;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Inst {
@@ -85,86 +90,6 @@ pub struct VirtualRegister {
     pub remat: Option<Inst>,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct StackObject {
-    pub bytes: u64,
-    pub alignment: u32,
-    pub kind: StackKind,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum StackKind {
-    Local,
-    Spill,
-    /// The arguments that the caller put on the stack.
-    Incoming,
-    /// The arguments of calls, at the stack pointer. Its size is the most that any call needs.
-    Outgoing,
-    /// The argument registers of a variadic function, which end where the incoming arguments start.
-    SavedArguments,
-    /// The stack protector's value, which lies above all locals.
-    Guard,
-    /// Where the frame pointer points.
-    FrameRecord,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Frame {
-    pub objects: Vec<StackObject>,
-    /// Whether there are calls other than tail calls.
-    pub has_calls: bool,
-    /// Whether the body moves the stack pointer.
-    pub has_dynamic_size: bool,
-    pub keeps_frame_pointer: bool,
-    pub keeps_frame_pointer_if_calling: bool,
-    /// Whether it has no prologue or epilogue, as its inline assembly does their work.
-    pub is_naked: bool,
-    pub forbids_red_zone: bool,
-    /// Once its code is final: whether that starts with the target's `GlobalEntry`.
-    pub has_global_entry: bool,
-    /// If it is not 0, the stack is touched at least this often as it grows.
-    pub probe_interval: u32,
-    /// Whether a call may return twice, so that no two values may share a slot.
-    pub calls_returns_twice: bool,
-    /// Once it is built: its size without a return address that the call pushed, if that is fixed.
-    pub bytes: Option<u32>,
-    /// If the code names a global pointer: that, and whether its callee-saved register is needed.
-    pub global_pointer: Option<(&'static crate::target::GlobalPointer, bool)>,
-    /// How many of the unwind steps, from the first, are the prologue's.
-    pub prologue_steps: usize,
-    /// The function's own calling convention.
-    pub convention: u8,
-}
-
-impl Frame {
-    pub fn add(&mut self, kind: StackKind, bytes: u64, alignment: u32) -> u32 {
-        self.objects.push(StackObject { bytes, alignment, kind });
-        self.objects.len() as u32 - 1
-    }
-
-    /// `policy` is the value of the attribute `frame-pointer`.
-    pub fn keep_frame_pointer(&mut self, policy: &str) {
-        self.keeps_frame_pointer |= policy == "all";
-        self.keeps_frame_pointer_if_calling = policy.starts_with("non-leaf") || policy == "reserved";
-    }
-
-    /// Whether the stack pointer must be rounded down for an object. A spill slot makes do without.
-    pub fn is_realigned(&self, target: &Target) -> bool {
-        let is_strict =
-            |object: &StackObject| object.alignment > target.frame.stack_alignment && object.kind != StackKind::Spill;
-        self.objects.iter().any(is_strict) && target.frame.frame_pointer != PhysReg::NONE
-    }
-
-    pub fn has_frame_pointer(&self, target: &Target) -> bool {
-        let is_kept = self.keeps_frame_pointer || self.keeps_frame_pointer_if_calling && self.has_calls;
-        (is_kept || self.has_dynamic_size || self.is_realigned(target)) && target.frame.frame_pointer != PhysReg::NONE
-    }
-
-    pub fn has_base_pointer(&self, target: &Target) -> bool {
-        self.has_dynamic_size && self.is_realigned(target)
-    }
-}
-
 /// A table of 32-bit distances from the table to blocks.
 #[derive(Clone, Debug)]
 pub struct JumpTable {
@@ -172,18 +97,6 @@ pub struct JumpTable {
     pub block: u32,
     /// Positions among that block's successors; blocks once the layout is fixed.
     pub entries: Vec<u32>,
-}
-
-/// A change in how the caller's frame is found, or where its registers are. Offsets of saved registers are from the
-/// canonical frame address: the stack pointer before the call.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum UnwindStep {
-    FrameAddress(PhysReg, i32),
-    FrameAddressOffset(i32),
-    Saved(PhysReg, i32),
-    Restored(PhysReg),
-    /// A register window was opened, and the first register has become the second.
-    Window(PhysReg, PhysReg),
 }
 
 #[derive(Debug, Default)]
@@ -218,7 +131,6 @@ pub struct Function {
     pub assembly: InlineAssembly,
     /// The sources of the volatile and atomic accesses, in order.
     pub volatile_sources: Vec<u32>,
-    pub debug_info: Option<Box<crate::debug::FunctionInfo>>,
 }
 
 impl Function {
@@ -244,7 +156,6 @@ impl Function {
         self.variables.clear();
         self.origins.clear();
         self.volatile_sources.clear();
-        self.debug_info = None;
     }
 
     pub fn block_code(&self, block: u32) -> &[Inst] {
@@ -327,15 +238,6 @@ impl Function {
         }
     }
 
-    fn field(&mut self, operand: Operand, field: BitField) -> Operand {
-        if let Operand::Symbol(index) = operand {
-            let symbol = self.symbols[index as usize];
-            self.symbols.push(SymbolRef { addend: symbol.addend + i64::from(field.bias), ..symbol });
-            return Operand::Symbol(self.symbols.len() as u32 - 1);
-        }
-        self.immediate_value(operand).map_or(operand, |number| self.immediate(field.of(number)))
-    }
-
     /// Whether each number among the operands is in its range.
     #[inline]
     pub fn is_in_range(&self, target: &Target, inst: Inst) -> bool {
@@ -345,59 +247,6 @@ impl Function {
                 _ => true,
             }
         })
-    }
-
-    /// What a template makes of the operands of `inst`.
-    #[inline]
-    pub fn rewritten(&mut self, target: &Target, template: Template, inst: Inst) -> SmallVec<[Inst; 4]> {
-        let (holes, mut code) = (Holes::from_slice(self.operands_of(inst)), SmallVec::new());
-        self.instantiate(target, template, &holes, inst.source, |part| code.push(part));
-        code
-    }
-
-    /// Fills a template and hands each instruction to `emit`. A register takes the role and class of its new place.
-    pub fn instantiate(
-        &mut self,
-        target: &Target,
-        template: Template,
-        holes: &[Operand],
-        source: u32,
-        mut emit: impl FnMut(Inst),
-    ) {
-        let first_label = self.label_count;
-        for line in template {
-            let first_operand = self.operands.len() as u32;
-            let infos = target.instruction(line.opcode).operands;
-            for (index, &operand) in line.operands.iter().enumerate() {
-                let mut operand = match operand {
-                    Source::Hole(hole) => holes[usize::from(hole)],
-                    Source::Part(hole, part) => {
-                        let mut operand = holes[usize::from(hole)];
-                        if let Operand::Register { phys, .. } = &mut operand {
-                            *phys = target.register(*phys).parts.get(usize::from(part)).copied().unwrap_or(*phys);
-                        }
-                        operand
-                    }
-                    Source::Bits(hole, field) => self.field(holes[usize::from(hole)], *field),
-                    Source::Register(register) => Operand::physical(target.pointer_class, register),
-                    Source::Immediate(value) => self.immediate(value),
-                    Source::Label(label) => {
-                        self.label_count = self.label_count.max(first_label + u32::from(label) + 1);
-                        Operand::Label(first_label + u32::from(label))
-                    }
-                };
-                if let Operand::Register { role, class, .. } = &mut operand
-                    && let Some(&OperandInfo::Register { role: new_role, class: new_class, .. }) = infos.get(index)
-                {
-                    *class = new_class;
-                    if *role != Role::Physical {
-                        *role = new_role;
-                    }
-                }
-                self.operands.push(operand);
-            }
-            emit(Inst { opcode: line.opcode, first_operand, operand_count: line.operands.len() as u32, source });
-        }
     }
 
     /// The registers that the frame keeps from the allocator.

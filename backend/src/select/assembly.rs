@@ -1,7 +1,7 @@
 //! Makes the instruction for a statement of inline assembly.
 
-use super::{Parts, Selector};
-use crate::dag::{Dag, Value};
+use super::Selector;
+use crate::dag::{Dag, OperandParts, Value};
 use crate::mir::{AsmInput, AsmRegister, Operand, Role};
 use crate::target::{MemoryForm, Opcode, PhysReg};
 use crate::{Error, Result};
@@ -34,7 +34,7 @@ impl Selector {
                     AsmRegister { role: Role::Use, class, fixed: PhysReg::NONE }
                 }
                 AsmInput::Address(MemoryForm::Address { find, .. }) => {
-                    let mut parts = Parts::new();
+                    let mut parts = OperandParts::new();
                     find(dag, value, &mut parts);
                     parts.into_iter().try_for_each(|part| self.push_part(dag, part))?;
                     continue;

@@ -2,7 +2,7 @@
 
 use super::Selector;
 use crate::Result;
-use crate::dag::{Dag, Node, Op, Ty, Value, op};
+use crate::dag::{Dag, Node, Op, OperandParts, Part, Ty, Value, op};
 use crate::matcher::{ComplexPattern, Outcome, Slots, number};
 use crate::mir::{Inst, Operand, Origin, Role, SymbolRef, VirtReg};
 use crate::target::{BitField, ClassId, Opcode, OperandInfo, PhysReg, RelocationId};
@@ -42,20 +42,6 @@ pub enum FlagsInput {
     Constant(i64),
 }
 
-/// One part of what a complex pattern found.
-#[derive(Clone, Copy, Debug)]
-pub enum Part {
-    Register(Value),
-    /// A `frameindex`, in the place of a register.
-    Slot(Value),
-    Physical(PhysReg),
-    Number(i64),
-    /// A `symbol` or `got_symbol`, and a further offset.
-    Symbol(Value, i64, RelocationId),
-}
-
-pub type Parts = SmallVec<[Part; 4]>;
-
 impl Selector {
     /// `result` is the register for the value in slot 0.
     pub(super) fn emit(
@@ -83,7 +69,7 @@ impl Selector {
                 Emit::Place(slot) => self.push_part(dag, Part::Slot(at(slot)))?,
                 Emit::Physical(register) => self.push_part(dag, Part::Physical(register))?,
                 Emit::Complex(slot, take_apart) => {
-                    let mut parts = Parts::new();
+                    let mut parts = OperandParts::new();
                     take_apart(dag, at(slot), &mut parts);
                     parts.into_iter().try_for_each(|part| self.push_part(dag, part))?;
                 }

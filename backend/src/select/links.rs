@@ -2,7 +2,7 @@
 
 use super::Selector;
 use crate::Result;
-use crate::combine::carries::{is_test, restored_test};
+use crate::dag::links::{is_test, restored_test};
 use crate::dag::{Dag, Ty, Value, op};
 use crate::mir::VirtReg;
 use crate::target::Properties;

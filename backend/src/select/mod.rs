@@ -6,13 +6,13 @@
 
 mod assembly;
 mod emit;
-mod field;
 mod links;
 mod place;
+mod rotated_field;
 mod share;
 
-pub use emit::{Emit, FlagsInput, Part, Parts};
-pub use field::RotatedField;
+pub use emit::{Emit, FlagsInput};
+pub use rotated_field::RotatedField;
 
 use crate::Result;
 use crate::dag::{Dag, Flags, Value, op};
@@ -89,8 +89,8 @@ impl Selector {
             }
         }
         self.assemble(dag);
-        crate::frame::reserve_global_pointer(dag.description.target, &mut dag.function);
         dag.function.volatile_sources.sort_unstable();
+        dag.function.origins.sort_by_key(|origin| origin.source);
         Ok(())
     }
 

@@ -1,8 +1,7 @@
 //! Turns the allocator's registers and spill slots into the numbered variables of a stack machine.
 
 use super::stack::parameter_registers;
-use crate::layout::expand;
-use crate::mir::{Function, Inst, Operand};
+use crate::mir::{Function, Inst, Operand, expand};
 use crate::target::{ClassId, Opcode, StackMachine, Target};
 use foldhash::HashMap;
 

@@ -3,10 +3,10 @@
 use super::WIDTHS;
 use super::interpret::{ADDRESS, OBJECT_BYTES};
 use super::shapes::Shape;
+use crate::dag::float_format::FloatFormat;
 use crate::dag::{Access, Dag, Flags, Node, Op, Ty, Value, op};
 use crate::evaluate::{Datum, Number};
 use crate::ir::Align;
-use crate::legalize::format::Format;
 use crate::mir::{StackKind, Symbol};
 use crate::target::mock::Random;
 use num_bigint::BigInt;
@@ -26,7 +26,7 @@ pub fn edge_value(random: &mut Random, ty: Ty, recent: &mut Vec<u128>) -> u128 {
     let (place, nudge) = (random.below(bits as usize) as u32, random.one_of(&[0, 0, 1, u128::MAX]));
     let earlier = if recent.is_empty() { noise } else { random.one_of(recent) };
     let value = if ty.is_float() {
-        let format = Format::of(ty);
+        let format = FloatFormat::of(ty);
         let exponent = random.one_of(&[-1, 0, 1, 1, 7, 8, 31, 32, 63, 64, format.precision as i32 - 1]);
         let (power, fraction) = (format.power_of_two(exponent), noise & (2 * format.quiet() - 1));
         let short = power | fraction >> (format.precision - 3) << (format.precision - 3);

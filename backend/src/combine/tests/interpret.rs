@@ -98,7 +98,7 @@ fn judge_with<N: Number>(dag: &mut Dag, before: &Program, after: &Program, input
 }
 
 fn is_nan<N: Number>(ty: Ty, bits: &N) -> bool {
-    let format = ty.is_float().then(|| crate::legalize::format::Format::of(ty));
+    let format = ty.is_float().then(|| crate::dag::float_format::FloatFormat::of(ty));
     format.is_some_and(|format| bits.low_bits() & !format.sign() > format.infinity())
 }
 

@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use foldhash::HashMap;
 use object::elf;
 
+use super::file::{ElfSymbol, Home};
 use super::{Layout, Pending};
-use crate::emit::elf_file::{ElfSymbol, Home};
 use crate::emit::inline::{Definition, Expression, Hole, Unit, complaint};
 use crate::emit::names::Label;
 use crate::emit::sections::SectionId;

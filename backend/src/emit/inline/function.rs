@@ -51,7 +51,7 @@ fn relay(
         if role.is_def() == outward {
             let pair = if outward { [phys, register] } else { [register, phys] };
             let copy = function.new_inst(Opcode::COPY, &pair.map(|it| Operand::physical(class, it)), inst.source);
-            crate::layout::expand(target, function, copy, out);
+            crate::mir::expand(target, function, copy, out);
         }
     }
 }
@@ -114,7 +114,7 @@ impl Emitter<'_> {
                             if way + 1 < ways || edge.to != block + 1 {
                                 let jump =
                                     function.new_inst(self.target.frame.jump, &[Operand::Block(edge.to)], inst.source);
-                                crate::layout::expand(self.target, function, jump, new);
+                                crate::mir::expand(self.target, function, jump, new);
                                 let filler = self.target.frame.slot_filler;
                                 new.extend(filler.map(|filler| function.new_inst(filler, &[], inst.source)));
                             }

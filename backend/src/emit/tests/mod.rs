@@ -1,3 +1,5 @@
+//! Emits modules for a made-up machine, and reads the output back.
+
 mod code;
 mod data;
 mod toy;

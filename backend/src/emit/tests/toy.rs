@@ -221,7 +221,7 @@ pub fn emit(target: &Target, options: Options, source: &str, build: impl Fn(&str
     let functions = module.defined_functions().map(|id| {
         let mut builder = Builder::new();
         build(&module[id].display_name(), &mut builder);
-        emitter.function(&mut assembler, id, &mut builder.0)
+        emitter.function(&mut assembler, id, &mut builder.0, None)
     });
     emitter.finish(&functions.collect::<Result<Vec<_>>>()?)
 }

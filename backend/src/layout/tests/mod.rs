@@ -1,3 +1,5 @@
+//! Takes functions of a made-up machine through all phases between allocation and emission.
+
 mod machine;
 mod random;
 mod simulate;
@@ -5,7 +7,24 @@ mod text;
 
 use super::Layout;
 use crate::mir::{Function, StackKind};
-use crate::target::mock;
+use crate::target::{Target, mock};
+use crate::{frame::FrameBuilder, lower::Lowerer, peephole::Peephole};
+
+#[derive(Default)]
+struct LatePhases(Lowerer, FrameBuilder, Peephole, Layout);
+
+impl LatePhases {
+    fn run(&mut self, target: &Target, function: &mut Function, optimize: bool) -> crate::Result<()> {
+        let Self(lowerer, frame, peephole, layout) = self;
+        lowerer.run(target, function, optimize);
+        frame.build(target, function, optimize)?;
+        if optimize {
+            peephole.run(target, function);
+        }
+        layout.run(target, function, frame, optimize);
+        Ok(())
+    }
+}
 
 type BlockText<'a> = (f32, &'a str, &'a [(u32, f32)]);
 
@@ -20,18 +39,18 @@ fn function_of(locals: &[u64], blocks: &[BlockText<'_>]) -> Function {
 
 fn laid_out(locals: &[u64], blocks: &[BlockText<'_>]) -> Vec<String> {
     let (target, mut function) = (machine::target(false), function_of(locals, blocks));
-    Layout::default().run(&target, &mut function, true).unwrap();
+    LatePhases::default().run(&target, &mut function, true).unwrap();
     text::show(&target, &function)
 }
 
 #[test]
 fn random_functions_behave_the_same_and_unwind_everywhere() {
     let targets = [false, true].map(machine::target);
-    let mut layout = Layout::default();
+    let mut phases = LatePhases::default();
     for seed in 0..mock::seed_count(1500) {
         let target = &targets[usize::from(seed % 3 == 0)];
         let (before, mut after) = (random::function(target, seed), random::function(target, seed));
-        layout.run(target, &mut after, seed % 8 != 0).unwrap();
+        phases.run(target, &mut after, seed % 8 != 0).unwrap();
         let outcome = std::panic::catch_unwind(|| {
             for input in [0, 11, 22, 29, 54] {
                 let expected = simulate::run(target, &before, false, input, 100);
@@ -149,7 +168,7 @@ fn a_leaf_uses_the_red_zone() {
 fn a_frame_out_of_reach_is_an_error() {
     for bytes in [1 << 19, 1 << 31, u64::MAX] {
         let mut function = function_of(&[bytes], &[(1.0, "store r1 s0 0; call; return r1", &[])]);
-        let error = Layout::default().run(&machine::target(false), &mut function, true).unwrap_err();
+        let error = LatePhases::default().run(&machine::target(false), &mut function, true).unwrap_err();
         assert_eq!(error.message(), "the stack frame is too large for the instructions of mock");
     }
 }

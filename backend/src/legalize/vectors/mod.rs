@@ -15,9 +15,9 @@ pub use bits::{blend, high_product, multiply_bytes, shift_bytes, swap_bytes};
 pub(super) use masks::constant_mask;
 pub use shuffles::look_up;
 
-use super::{Legalizer, Lowered, library, soften};
+use super::{Legalizer, Lowered, soften};
 use crate::Result;
-use crate::dag::{Action, Dag, Node, Op, Ty, Value, op};
+use crate::dag::{Action, Dag, Node, Op, Ty, Value, library, op};
 use smallvec::SmallVec;
 
 /// The legal type of the parts of a vector, if it has any.

@@ -1,3 +1,5 @@
+//! Allocates random functions for made-up machines, under the checker.
+
 mod machines;
 mod random;
 

@@ -1,6 +1,7 @@
 //! Conventions whose arguments all have a place on the stack, of which the first words travel in registers.
 
-use super::{Access, Assigner, Dag, Ty, Value, op};
+use super::Assigner;
+use crate::dag::{Access, Dag, Ty, Value, op};
 use crate::ir::Align;
 use crate::mir::StackKind;
 use crate::target::{CallingConv, PhysReg};

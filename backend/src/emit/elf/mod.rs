@@ -1,6 +1,7 @@
 //! Lays out the sections of an object, and turns labels into symbols and relocations.
 
 mod assembled;
+mod file;
 
 use std::borrow::Cow;
 
@@ -8,9 +9,9 @@ use foldhash::HashMap;
 use object::elf;
 use object::write::elf::{Rel, SectionHeader};
 
+use self::file::{ElfFile, ElfGroup, ElfSection, ElfSymbol, Home};
 use super::assembler::pad_code;
 use super::contents::{Contents, Datum, Writer};
-use super::elf_file::{ElfFile, ElfGroup, ElfSection, ElfSymbol, Home};
 use super::encoder::{in_order, place_addend};
 use super::names::Label;
 use super::sections::SectionId;

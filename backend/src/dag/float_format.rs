@@ -1,9 +1,9 @@
 //! How the bits of a float are laid out.
 
-use crate::dag::{Dag, Kind, Ty, Value};
+use super::{Dag, Kind, Ty, Value};
 
 #[derive(Clone, Copy)]
-pub struct Format {
+pub struct FloatFormat {
     /// The bits of the significand, with its leading one.
     pub precision: u32,
     /// The bits below the exponent. Only x86's 80-bit format has the leading one among them.
@@ -11,7 +11,7 @@ pub struct Format {
     pub bias: u32,
 }
 
-impl Format {
+impl FloatFormat {
     pub fn of(ty: Ty) -> Self {
         let (precision, stored) = match (ty.kind(), ty.bits()) {
             (Kind::OtherFloat, 16) => (8, 7),
@@ -47,7 +47,7 @@ impl Format {
 }
 
 pub fn power_of_two(dag: &mut Dag, ty: Ty, exponent: i32) -> Value {
-    dag.wide_constant(ty, Format::of(ty).power_of_two(exponent))
+    dag.wide_constant(ty, FloatFormat::of(ty).power_of_two(exponent))
 }
 
 pub fn bits_of(dag: &mut Dag, x: Value) -> Value {

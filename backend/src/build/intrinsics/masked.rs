@@ -2,9 +2,9 @@
 //!
 //! Where the target has no such instruction they take no branches: a lane that is off goes to a slot on the stack.
 
-use super::Lowering;
-use super::intrinsics::{Intrinsic, Use, one};
+use super::{Intrinsic, Use, one};
 use crate::Result;
+use crate::build::Lowering;
 use crate::dag::{Access, Action, Dag, Node, Op, Parts, Ty, Value, op};
 use crate::ir::Align;
 use crate::mir::StackKind;

@@ -3,16 +3,13 @@
 //! The second instruction moves up to the first, over a few that have nothing to do with it. A block is taken from
 //! its end, so what is fused can be fused again with an instruction before it or after it.
 
+use crate::mir::reorder::{BARRIERS, FLAGS, MEMORY, commute};
 use crate::mir::{Function, Holes, Inst};
-use crate::target::{Opcode, PhysReg, Properties, Target};
+use crate::target::{Opcode, Target};
 
 const WINDOW: usize = 6;
 /// Marks an instruction that is gone. There are no others of its kind by now.
 const GONE: Opcode = Opcode::IMPLICIT_DEF;
-pub(super) const MEMORY: Properties = Properties::MAY_LOAD.union(Properties::MAY_STORE);
-const FLAGS: Properties = Properties::READS_FLAGS.union(Properties::WRITES_FLAGS);
-pub(super) const BARRIERS: Properties =
-    Properties::CALL.union(Properties::BRANCH).union(Properties::RETURN).union(Properties::SIDE_EFFECTS);
 
 pub fn run(target: &Target, function: &mut Function, spare: &mut Vec<Inst>) {
     if function.code.iter().all(|inst| target.instruction(inst.opcode).fusions.is_empty()) {
@@ -70,22 +67,4 @@ fn fuse_first(target: &Target, function: &mut Function, code: &mut [Inst]) -> bo
         }
     }
     false
-}
-
-/// Whether two neighbours may change places.
-pub(super) fn commute(target: &Target, function: &Function, a: Inst, b: Inst, minds_flags: bool) -> bool {
-    let disturbs = |writer: Inst, other: Inst| {
-        let (own, theirs) = (target.instruction(writer.opcode), target.instruction(other.opcode));
-        let is_named = |register: PhysReg| {
-            let named = function.operands_of(other).iter().filter_map(|operand| operand.phys());
-            named.chain(theirs.clobbers.iter().copied()).any(|it| target.overlap(it, register))
-        };
-        let mut disturbs = own.has(Properties::MAY_STORE) && theirs.has(MEMORY)
-            || minds_flags && own.has(Properties::WRITES_FLAGS) && theirs.has(FLAGS);
-        function.for_each_written(target, writer, |written| {
-            disturbs |= is_named(written) || written == target.frame.stack_pointer && theirs.has(MEMORY);
-        });
-        disturbs
-    };
-    matches!(a.opcode, GONE | Opcode::UNWIND) || !disturbs(a, b) && !disturbs(b, a)
 }

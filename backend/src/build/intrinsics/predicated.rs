@@ -3,17 +3,18 @@
 //! A lane is off if the mask says so or it is past the given length. Its result is poison, so most operations simply
 //! run on all lanes.
 
-use super::instructions::{FLOAT_COMPARISONS, binary_op};
-use super::intrinsics::{self, Intrinsic, Use};
 use super::masked::{self, Places};
-use super::{Lowering, signature, vectors};
+use super::signature;
 use crate::Result;
+use crate::build::instructions::{FLOAT_COMPARISONS, binary_op};
+use crate::build::intrinsics::{self, Intrinsic, Use};
+use crate::build::{Lowering, vectors};
+use crate::dag::float_format::FloatFormat;
 use crate::dag::{Dag, Op, Parts, Ty, Value, op};
 use crate::ir::{Arg, BinaryOp, Constant};
-use crate::legalize::format::Format;
 
 #[derive(Clone, Copy)]
-pub(super) enum Predicated {
+pub(in crate::build) enum Predicated {
     /// What [`intrinsics::by_name`] has under the same name, or under this one.
     Plain(Option<&'static [u8]>),
     Binary(Op),
@@ -94,10 +95,12 @@ fn neutral(dag: &mut Dag, op: Op, ty: Ty) -> Value {
         op::AND | op::UMIN => dag.constant(ty, -1),
         op::SMIN => dag.low_mask(ty, ty.bits() - 1),
         op::SMAX | op::FADD => dag.single_bit(ty, ty.bits() - 1),
-        op::FMUL => dag.wide_constant(ty, Format::of(ty).power_of_two(0)),
-        op::FMINNUM | op::FMAXNUM => dag.wide_constant(ty, Format::of(ty).infinity() | Format::of(ty).quiet()),
-        op::FMINIMUM => dag.wide_constant(ty, Format::of(ty).infinity()),
-        op::FMAXIMUM => dag.wide_constant(ty, Format::of(ty).infinity() | Format::of(ty).sign()),
+        op::FMUL => dag.wide_constant(ty, FloatFormat::of(ty).power_of_two(0)),
+        op::FMINNUM | op::FMAXNUM => {
+            dag.wide_constant(ty, FloatFormat::of(ty).infinity() | FloatFormat::of(ty).quiet())
+        }
+        op::FMINIMUM => dag.wide_constant(ty, FloatFormat::of(ty).infinity()),
+        op::FMAXIMUM => dag.wide_constant(ty, FloatFormat::of(ty).infinity() | FloatFormat::of(ty).sign()),
         _ => dag.constant(ty, 0),
     }
 }

@@ -1,8 +1,8 @@
 //! The intrinsics that look at stack frames, or jump between them.
 
-use super::intrinsics::{Intrinsic, Use, one};
-use super::{Lowering, unsupported};
+use super::{Intrinsic, Use, one};
 use crate::Result;
+use crate::build::{Lowering, unsupported};
 use crate::dag::{Argument, CallSite, Node, Op, Parts, Ty, Value, op};
 use crate::mir::StackKind;
 use crate::target::PhysReg;

@@ -1,8 +1,15 @@
 //! The generic intrinsics. The reader does not check a declaration against its name, so each use is checked here.
 
-use super::memory::{copy_memory, fill_memory};
-use super::{Lowering, frames, masked, numeric, predicated, signature, vectors};
-use crate::dag::{Access, Node, Op, Parts, Ty, Value, op};
+mod frames;
+mod masked;
+mod numeric;
+mod predicated;
+mod signature;
+mod strict;
+mod target;
+
+use super::{Lowering, vectors};
+use crate::dag::{Access, Node, Op, Parts, Ty, Value, copy_memory, fill_memory, op};
 use crate::ir::{self, Align, Call, Inst, Type};
 use crate::{Error, Result};
 

@@ -1,7 +1,7 @@
 //! The intrinsics that a target's description declares.
 
-use super::assembly::Source;
-use super::{Lowering, unsupported};
+use crate::build::assembly::Source;
+use crate::build::{Lowering, unsupported};
 use crate::dag::{Node, Parts, Ty, Value, op};
 use crate::ir::{Call, Type};
 use crate::target::{Intrinsic, Meaning};

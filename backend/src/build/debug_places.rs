@@ -6,9 +6,8 @@
 use super::{Builder, Lowering};
 use crate::Result;
 use crate::dag::{Access, Dag, Value, op};
-use crate::debug::StackPlace;
 use crate::ir::{self, Align, Body, Def, InstKind, ParamFlags, Type};
-use crate::mir::StackKind;
+use crate::mir::{StackKind, StackPlace};
 
 impl Builder {
     /// For a value of the function just built.

@@ -1,6 +1,7 @@
 //! Finds the places of arguments and results, by the actions of a calling convention.
 
-use super::{Argument, Dag, Ty, Value};
+use super::Argument;
+use crate::dag::{Dag, Ty, Value};
 use crate::ir::Align;
 use crate::target::{Assignment, Marks, PhysReg, Place, RegisterList};
 use crate::{Error, Result};

@@ -1,16 +1,21 @@
 //! The whole pipeline: a module's text or bitcode in, assembly or an object out.
 
+mod observe;
+mod threads;
+
 use crate::build::Builder;
 use crate::combine::Combiner;
 use crate::dag::Dag;
 use crate::debug::Describer;
 use crate::description::Description;
 use crate::emit::{self, Assembler, Emitter, FunctionCode};
-use crate::graph::Graph;
+use crate::frame::{self, FrameBuilder};
 use crate::ir::{Body, GlobalId, Module};
-use crate::layout::{self, Layout};
+use crate::layout::Layout;
 use crate::legalize::Legalizer;
+use crate::lower::Lowerer;
 use crate::matcher::{Inquiry, Trace};
+use crate::peephole::Peephole;
 use crate::read::{self, BodyReader};
 use crate::regalloc::Allocator;
 use crate::report::{Phase, Report};
@@ -19,14 +24,7 @@ use crate::select::Selector;
 use crate::subtarget::Subtargets;
 use crate::target::VirtualMachine;
 use crate::{Error, Result, vm};
-use rayon::prelude::*;
-use std::cmp::Reverse;
-use std::fmt::Write;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
-
-/// Below this many bytes of function bodies for each, more threads cost more than they save.
-const BYTES_FOR_A_THREAD: usize = 32 << 10;
 
 #[derive(Clone, Debug, Default)]
 pub struct Settings<'a> {
@@ -93,7 +91,7 @@ fn compile_module(
     report.add_time(Phase::Read, start.elapsed());
 
     let functions =
-        compile_functions(&Job { description, module, emitter: &emitter, settings, subtargets }, &mut report)?;
+        threads::compile_functions(&Job { description, module, emitter: &emitter, settings, subtargets }, &mut report)?;
 
     let start = Instant::now();
     let output = emitter.finish(&functions)?;
@@ -122,40 +120,6 @@ struct Job<'a> {
     subtargets: Subtargets<'a>,
 }
 
-/// Threads take the largest function that is left. What each function gives does not depend on who compiles it.
-fn compile_functions(job: &Job<'_>, report: &mut Report) -> Result<Vec<FunctionCode>> {
-    let size = |id: GlobalId| job.module.function(id).and_then(|function| function.body_size).unwrap_or(0) as usize;
-    let mut queue: Vec<_> = job.module.defined_functions().collect();
-    let useful = queue.len().min(queue.iter().map(|&id| size(id)).sum::<usize>() / BYTES_FOR_A_THREAD);
-    let threads = match job.settings.threads {
-        _ if useful <= 1 => 1,
-        0 => std::thread::available_parallelism().map_or(1, usize::from).min(useful),
-        most => most.min(useful),
-    };
-    let next = AtomicUsize::new(0);
-    let work = |queue: &[GlobalId]| {
-        let mut worker = Worker::new(job);
-        let ids = std::iter::from_fn(|| queue.get(next.fetch_add(1, Ordering::Relaxed)));
-        ids.map(|&id| (id, worker.function(id), worker.take_report())).collect::<Vec<_>>()
-    };
-    let shares: Vec<_> = if threads == 1 {
-        vec![work(&queue)]
-    } else {
-        queue.sort_by_key(|&id| Reverse(size(id)));
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-        let pool = pool.map_err(|error| Error::new(format!("can't start threads: {error}")))?;
-        pool.install(|| (0..threads).into_par_iter().map(|_| work(&queue)).collect())
-    };
-    let mut all: Vec<_> = shares.into_iter().flatten().collect();
-    all.sort_by_key(|&(id, ..)| id);
-    all.into_iter()
-        .map(|(id, code, own)| {
-            own.into_iter().for_each(|own| report.append(*own));
-            code.map_err(|error| read::place_error(job.module, Some(id), error))
-        })
-        .collect()
-}
-
 /// One thread's buffers.
 struct Worker<'a> {
     job: &'a Job<'a>,
@@ -169,6 +133,9 @@ struct Worker<'a> {
     selector: Selector,
     scheduler: Scheduler,
     allocator: Allocator,
+    lowerer: Lowerer,
+    frame: FrameBuilder,
+    peephole: Peephole,
     layout: Layout,
     stacker: vm::Stacker,
     nester: vm::Nester,
@@ -182,8 +149,6 @@ struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     fn new(job: &'a Job<'a>) -> Self {
-        let (reader, body, builder, combiner, legalizer, selector, allocator, layout, assembler, report, is_watched) =
-            Default::default();
         let (subtargets, mut dag) = (job.subtargets.clone(), Dag::new(job.description));
         let Settings { record_rules, skipped_rules, explain, annotate, record_graphs, .. } = *job.settings;
         if record_rules || !skipped_rules.is_empty() || explain.is_some() || annotate || record_graphs {
@@ -191,42 +156,30 @@ impl<'a> Worker<'a> {
             trace.inquiry = explain.and_then(|query| Inquiry::new(job.description, query).ok());
         }
         dag.function.is_annotated = annotate;
-        let clock = Instant::now();
         Self {
             job,
             subtargets,
-            reader,
-            body,
+            reader: BodyReader::default(),
+            body: Body::default(),
             dag,
-            builder,
-            combiner,
-            legalizer,
-            selector,
+            builder: Builder::default(),
+            combiner: Combiner::default(),
+            legalizer: Legalizer::default(),
+            selector: Selector::default(),
             scheduler: Scheduler::default(),
-            allocator,
-            layout,
+            allocator: Allocator::default(),
+            lowerer: Lowerer::default(),
+            frame: FrameBuilder::default(),
+            peephole: Peephole::default(),
+            layout: Layout::default(),
             stacker: vm::Stacker::default(),
             nester: vm::Nester::default(),
             describer: Describer::default(),
-            assembler,
-            clock,
-            report,
-            is_watched,
+            assembler: Assembler::default(),
+            clock: Instant::now(),
+            report: Report::default(),
+            is_watched: false,
         }
-    }
-
-    /// What was timed, printed and recorded of the last function, if anything can be.
-    fn take_report(&mut self) -> Option<Box<Report>> {
-        let settings = self.job.settings;
-        if let Some(trace) = &self.dag.trace {
-            let (rules, findings) = (trace.take(), trace.inquiry.as_ref().map(Inquiry::take).unwrap_or_default());
-            if self.is_watched {
-                (self.report.rules, self.report.findings) =
-                    (if settings.record_rules { rules } else { Vec::new() }, findings);
-            }
-        }
-        let has_any = settings.time_phases || !settings.print_after.is_empty() || self.dag.trace.is_some();
-        has_any.then(|| Box::new(std::mem::take(&mut self.report)))
     }
 
     fn function(&mut self, id: GlobalId) -> Result<FunctionCode> {
@@ -253,7 +206,7 @@ impl<'a> Worker<'a> {
             self.finished(Phase::CombineLegal, id)?;
         }
         self.selector.run(&mut self.dag)?;
-        self.dag.function.origins.sort_by_key(|origin| origin.source);
+        frame::reserve_global_pointer(target, &mut self.dag.function);
         self.finished(Phase::Select, id)?;
         let order = settings.order.unwrap_or(self.job.description.order);
         if optimize && order != Order::Source {
@@ -265,27 +218,31 @@ impl<'a> Worker<'a> {
             Some(machine) => self.finish_virtual(machine, id)?,
             None => self.finish_physical(id)?,
         }
-        let code = emitter.function(&mut self.assembler, id, &mut self.dag.function)?;
+        let mut debug_info = None;
+        if module.has_debug_info() && !target.is_virtual() {
+            let address_of = |object, offset| self.frame.address_of(target, object, offset);
+            debug_info = self.describer.run(module, &self.body, &mut self.dag.function, address_of)?;
+        }
+        let code = emitter.function(&mut self.assembler, id, &mut self.dag.function, debug_info)?;
         self.finished(Phase::Emit, id).map(|()| code)
     }
 
     fn finish_physical(&mut self, id: GlobalId) -> Result<()> {
-        let &Job { description: &Description { target, .. }, module, settings, .. } = self.job;
+        let &Job { description: &Description { target, .. }, settings, .. } = self.job;
         let optimize = self.dag.optimize;
         let Dag { function, cfg, loops, .. } = &mut self.dag;
         self.allocator.run(target, function, cfg, loops, optimize, settings.verify)?;
         self.finished(Phase::Allocate, id)?;
-        for (step, phase) in
-            layout::Phase::ALL.into_iter().zip([Phase::Lower, Phase::Frame, Phase::Peephole, Phase::Layout])
-        {
-            self.layout.run_phase(step, target, &mut self.dag.function, optimize)?;
-            self.finished(phase, id)?;
+        self.lowerer.run(target, &mut self.dag.function, optimize);
+        self.finished(Phase::Lower, id)?;
+        self.frame.build(target, &mut self.dag.function, optimize)?;
+        self.finished(Phase::Frame, id)?;
+        if optimize {
+            self.peephole.run(target, &mut self.dag.function);
         }
-        if module.has_debug_info() {
-            let home = |object, offset| self.layout.frame.home(target, object, offset);
-            self.describer.run(module, &self.body, &mut self.dag.function, home)?;
-        }
-        Ok(())
+        self.finished(Phase::Peephole, id)?;
+        self.layout.run(target, &mut self.dag.function, &mut self.frame, optimize);
+        self.finished(Phase::Layout, id)
     }
 
     fn finish_virtual(&mut self, machine: &VirtualMachine, id: GlobalId) -> Result<()> {
@@ -302,39 +259,5 @@ impl<'a> Worker<'a> {
             vm::names::finish(target, function, cfg, &mut self.stacker.spare);
         }
         self.finished(Phase::Layout, id)
-    }
-
-    /// Times, checks and prints the outcome of a phase, as the settings ask.
-    #[inline]
-    fn finished(&mut self, phase: Phase, id: GlobalId) -> Result<()> {
-        let Job { description, module, settings, .. } = self.job;
-        if settings.time_phases {
-            self.report.add_time(phase, self.clock.elapsed());
-        }
-        let is_dag = (Phase::Build..Phase::Select).contains(&phase);
-        let prints = settings.print_after.contains(&phase) && phase != Phase::Emit && self.is_watched;
-        let is_drawn = settings.record_graphs && self.is_watched && (is_dag || phase == Phase::Select);
-        if is_dag && (settings.verify || prints || is_drawn) {
-            self.dag.count_uses();
-        }
-        if is_drawn {
-            self.report.graphs.push(Graph::of(&self.dag, module[id].display_name().into(), phase));
-        }
-        if prints {
-            let (listing, name) = (&mut self.report.listing, module[id].display_name());
-            let _ = writeln!(listing, "; {} after {}", name.escape_debug(), phase.name());
-            let _ = match phase {
-                Phase::Read => writeln!(listing, "{}", self.body.display(module, id)),
-                _ if is_dag => writeln!(listing, "{}", self.dag),
-                _ => writeln!(listing, "{}", self.dag.function.display(description.target)),
-            };
-        }
-        if is_dag && settings.verify {
-            self.dag.verify()?;
-        }
-        if settings.time_phases {
-            self.clock = Instant::now();
-        }
-        Ok(())
     }
 }

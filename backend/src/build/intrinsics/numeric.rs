@@ -1,11 +1,11 @@
 //! The arithmetic intrinsics that are built from other operations. All work lane by lane on vectors.
 
-use super::intrinsics::{Intrinsic, Use, one};
-use super::{Lowering, unsupported};
+use super::{Intrinsic, Use, one};
 use crate::Result;
+use crate::build::{Lowering, unsupported};
+use crate::dag::float_format::{FloatFormat, bits_of, power_of_two};
+use crate::dag::library;
 use crate::dag::{Dag, Op, Parts, Ty, Value, op};
-use crate::legalize::format::{Format, bits_of, power_of_two};
-use crate::legalize::library;
 
 pub(super) fn by_name(name: &[u8]) -> Option<Intrinsic> {
     use Intrinsic::Built;
@@ -108,7 +108,7 @@ fn with_exponent(dag: &mut Dag, op: Op, call: &Use<'_>) -> Result<Parts> {
 
 /// `frexp`. A subnormal number is scaled up first, and then only the exponent field changes.
 fn fraction_and_exponent(dag: &mut Dag, x: Value, exponent_type: Ty) -> [Value; 2] {
-    let (float, ty, format) = (dag.ty(x), dag.ty(x).as_integer(), Format::of(dag.ty(x)));
+    let (float, ty, format) = (dag.ty(x), dag.ty(x).as_integer(), FloatFormat::of(dag.ty(x)));
     let (is_subnormal, is_special) = (is_in_classes(dag, x, 0b00_1001_0000), is_in_classes(dag, x, 0b10_0110_0111));
     let factor = power_of_two(dag, float, format.precision as i32);
     let scaled = dag.binary(op::FMUL, x, factor);
@@ -139,7 +139,7 @@ fn is_in_classes(dag: &mut Dag, x: Value, classes: i64) -> Value {
     /// The bits for zero, subnormal, normal, infinite, signalling NaN and quiet NaN: positive, then negative.
     const ORDER: [u32; 12] = [6, 7, 8, 9, 0, 1, 5, 4, 3, 2, 0, 1];
     let x = if dag.ty(x).element() == Ty::PPCF128 { dag.resize_float(x, Ty::F64) } else { x };
-    let (ty, format, mut bits) = (dag.ty(x).as_integer(), Format::of(dag.ty(x)), bits_of(dag, x));
+    let (ty, format, mut bits) = (dag.ty(x).as_integer(), FloatFormat::of(dag.ty(x)), bits_of(dag, x));
     let (infinity, wanted) = (format.infinity(), ORDER.map(|bit| classes >> bit & 1 != 0));
     let starts = [0, 1, 1 << format.stored, infinity, infinity + 1, infinity | format.quiet()];
     let start = |index: usize| starts[index % 6].wrapping_add(format.sign().wrapping_mul(index as u128 / 6));

@@ -3,10 +3,11 @@
 //! Operands and results pass through volatile memory. So the plain operation between them can't be folded, shared,
 //! moved or dropped, and no later phase needs to know of it.
 
-use super::intrinsics::{self, Intrinsic, Use};
 use super::predicated::{self, Predicated};
-use super::{Lowering, signature};
+use super::signature;
 use crate::Result;
+use crate::build::Lowering;
+use crate::build::intrinsics::{self, Intrinsic, Use};
 use crate::dag::{Access, Op, Parts, Ty, Value, op};
 use crate::mir::StackKind;
 
@@ -67,7 +68,7 @@ impl Lowering<'_> {
         let zero = self.dag.constant(ty, 0);
         if signals {
             // Zero by zero is invalid, and zero by one is exact.
-            let one = self.dag.wide_constant(ty, crate::legalize::format::Format::of(ty).power_of_two(0));
+            let one = self.dag.wide_constant(ty, crate::dag::float_format::FloatFormat::of(ty).power_of_two(0));
             let [dividend, divisor] = [zero, self.dag.select(is_unordered, zero, one)].map(|value| self.pinned(value));
             let quotient = self.dag.binary(op::FDIV, dividend, divisor);
             self.pinned(quotient);
