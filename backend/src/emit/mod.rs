@@ -27,6 +27,7 @@ mod printer;
 mod ptx;
 mod sections;
 mod signatures;
+mod sparse;
 mod stack_maps;
 mod symbols;
 #[cfg(test)]

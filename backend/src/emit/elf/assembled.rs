@@ -261,7 +261,7 @@ impl<'a> Layout<'_, 'a> {
                     hole.range.map_or(bits == 64 || (-1 << (bits - 1)..1 << bits.min(62)).contains(&number), |it| {
                         it.contains(number)
                     });
-                fixup.apply(&mut bytes[start as usize..], number, target.big_endian);
+                fixup.apply(bytes.patch_at(start), number, target.big_endian);
                 return if fits { Ok(()) } else { Err(format!("the value {number} does not fit its place")) };
             }
             // Only the linker knows which bits of it a relocation takes.

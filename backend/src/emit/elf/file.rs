@@ -7,6 +7,7 @@ use std::borrow::Cow;
 use object::write::elf::{Encoder, FileHeader, FileHeaderLayout, Rel, SectionHeader, Sym};
 use object::{Endian, Endianness, elf};
 
+use super::sparse::SparseBytes;
 use crate::error::{Error, Result};
 use crate::target::Target;
 
@@ -21,13 +22,13 @@ pub(super) struct ElfSection<'a> {
     pub name: &'a [u8],
     /// Its size counts only zeros that are not stored.
     pub header: SectionHeader,
-    pub bytes: Vec<u8>,
+    pub bytes: SparseBytes,
     pub relocations: Vec<Rel>,
 }
 
 impl<'a> ElfSection<'a> {
     pub fn new(name: &'a [u8], header: SectionHeader) -> Self {
-        Self { name, header, bytes: Vec::new(), relocations: Vec::new() }
+        Self { name, header, bytes: SparseBytes::default(), relocations: Vec::new() }
     }
 
     pub fn size(&self) -> u64 {
@@ -70,7 +71,7 @@ pub(super) struct ElfGroup {
 /// The file so far, with the headers and the names that end it.
 struct Output {
     encoder: Encoder<Endianness>,
-    bytes: Vec<u8>,
+    bytes: SparseBytes,
     headers: Vec<SectionHeader>,
     /// Of sections and symbols alike.
     names: Vec<u8>,
@@ -89,12 +90,12 @@ impl Output {
 
     /// Readers need no more than their own words aligned, whatever a section asks for in memory.
     fn align(&mut self) -> u64 {
-        self.bytes.resize(self.bytes.len().next_multiple_of(self.encoder.address_size() as usize), 0);
+        self.bytes.push_zeros(self.bytes.len().wrapping_neg() % self.encoder.address_size() as usize);
         self.bytes.len() as u64
     }
 
     fn word(&mut self, word: u32) {
-        self.bytes.extend_from_slice(&self.encoder.endian().write_u32(word));
+        self.bytes.stored.extend_from_slice(&self.encoder.endian().write_u32(word));
     }
 
     fn section(&mut self, name: &[&[u8]], header: SectionHeader, write: impl FnOnce(&mut Self)) {
@@ -114,10 +115,11 @@ impl<'a> ElfFile<'a> {
     pub fn write(&self, target: &Target, flags: u32) -> Result<Vec<u8>> {
         let endian = if target.big_endian { Endianness::Big } else { Endianness::Little };
         let encoder = Encoder::new(endian, target.pointer_bytes == 8, elf::Machine(target.elf_machine));
-        let stored = self.sections.iter().map(|section| 160 + section.bytes.len() + 24 * section.relocations.len());
+        let stored =
+            self.sections.iter().map(|section| 160 + section.bytes.stored.len() + 24 * section.relocations.len());
         let mut bytes = Vec::with_capacity(1024 + stored.sum::<usize>() + 64 * self.symbols.len());
         bytes.resize(encoder.file_header_size() as usize, 0);
-        let mut out = Output { encoder, bytes, headers: Vec::new(), names: vec![0] };
+        let mut out = Output { encoder, bytes: bytes.into(), headers: Vec::new(), names: vec![0] };
 
         let has_addends = !target.object.addends_in_place;
         let first_section = 1 + self.groups.len() as u32;
@@ -147,7 +149,7 @@ impl<'a> ElfFile<'a> {
         for section in &self.sections {
             let mut header = section.header.clone();
             header.sh_link += if header.sh_flags.0 & elf::SHF_LINK_ORDER.0 == 0 { 0 } else { first_section };
-            out.section(&[section.name], header, |out| out.bytes.extend_from_slice(&section.bytes));
+            out.section(&[section.name], header, |out| out.bytes.append(&section.bytes));
         }
         for (sh_info, section) in (first_section..).zip(&self.sections).filter(|entry| !entry.1.relocations.is_empty())
         {
@@ -157,7 +159,7 @@ impl<'a> ElfFile<'a> {
             out.section(&[if has_addends { b".rela" } else { b".rel" }, section.name], header, |out| {
                 for relocation in &section.relocations {
                     let r_sym = symbol_indices[relocation.r_sym as usize];
-                    encoder.relocation(&mut out.bytes, has_addends, &Rel { r_sym, ..*relocation });
+                    encoder.relocation(&mut out.bytes.stored, has_addends, &Rel { r_sym, ..*relocation });
                 }
             });
         }
@@ -169,7 +171,7 @@ impl<'a> ElfFile<'a> {
         let (encoder, symbol_table) = (out.encoder, out.headers.len() as u32 + 1);
         let mut large_indices = vec![0];
         out.section(&[b".symtab"], encoder.symtab_section_header(symbol_table + 1, locals.len() as u32 + 1), |out| {
-            encoder.null_symbol(&mut out.bytes);
+            encoder.null_symbol(&mut out.bytes.stored);
             for symbol in locals.iter().chain(globals).map(|&position| &self.symbols[position]) {
                 let (section, st_shndx) = match symbol.home {
                     Home::Undefined => (None, elf::SHN_UNDEF),
@@ -186,12 +188,14 @@ impl<'a> ElfFile<'a> {
                     st_value: symbol.value,
                     st_size: symbol.size,
                 };
-                large_indices.push(encoder.symbol(&mut out.bytes, &entry).unwrap_or(0));
+                large_indices.push(encoder.symbol(&mut out.bytes.stored, &entry).unwrap_or(0));
             }
         });
         let needs_large_indices = large_indices.iter().any(|&index| index != 0);
         let large_name = out.name(&[if needs_large_indices { b".symtab_shndx" } else { b"" }]);
-        out.section(&[b".strtab"], encoder.strtab_section_header(), |out| out.bytes.extend_from_slice(&out.names));
+        out.section(&[b".strtab"], encoder.strtab_section_header(), |out| {
+            out.bytes.stored.extend_from_slice(&out.names)
+        });
         if needs_large_indices {
             let header = encoder.symtab_shndx_section_header(symbol_table);
             out.section(&[], header, |out| large_indices.iter().for_each(|&index| out.word(index)));
@@ -212,11 +216,11 @@ impl<'a> ElfFile<'a> {
         let (e_shoff, section_num) = (out.align(), out.headers.len() as u32 + 1);
         let layout = FileHeaderLayout { e_shoff, section_num, shstrtab_index: name_table, ..Default::default() };
         let Output { encoder, mut bytes, headers, .. } = out;
-        encoder.null_section_header(&mut bytes, &layout);
-        headers.iter().for_each(|header| encoder.section_header(&mut bytes, header));
+        encoder.null_section_header(&mut bytes.stored, &layout);
+        headers.iter().for_each(|header| encoder.section_header(&mut bytes.stored, header));
         let mut start = Vec::new();
         encoder.file_header(&mut start, &header, &layout).map_err(|error| Error::new(error.to_string()))?;
-        bytes[..start.len()].copy_from_slice(&start);
-        Ok(bytes)
+        bytes.stored[..start.len()].copy_from_slice(&start);
+        Ok(bytes.into_vec())
     }
 }

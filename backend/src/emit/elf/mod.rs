@@ -83,7 +83,7 @@ pub(super) fn write(contents: &Contents) -> Result<Vec<u8>> {
         let sh_type = elf::SectionType(attributes::SECTION_TYPE);
         let section =
             ElfSection::new(name.as_bytes(), SectionHeader { sh_type, sh_addralign: 1, ..Default::default() });
-        layout.file.sections.push(ElfSection { bytes: attributes::section(target, features), ..section });
+        layout.file.sections.push(ElfSection { bytes: attributes::section(target, features).into(), ..section });
     }
     for fixed in target.object.sections.iter().filter(|it| it.features.passes(features)) {
         let (sh_type, sh_entsize) = (elf::SectionType(fixed.kind), fixed.bytes.len() as u64);
@@ -92,7 +92,7 @@ pub(super) fn write(contents: &Contents) -> Result<Vec<u8>> {
         layout
             .file
             .sections
-            .push(ElfSection { bytes: fixed.bytes.into(), ..ElfSection::new(fixed.name.as_bytes(), header) });
+            .push(ElfSection { bytes: fixed.bytes.to_vec().into(), ..ElfSection::new(fixed.name.as_bytes(), header) });
     }
     layout.file.write(target, attributes::flags(target, features))
 }
@@ -126,7 +126,7 @@ impl<'c, 'a> Layout<'c, 'a> {
             let sh_link = section.described.map_or(0, |section| section.0);
             let header =
                 SectionHeader { sh_type, sh_flags, sh_entsize, sh_link, sh_addralign: 1, ..Default::default() };
-            let bytes = Vec::with_capacity(if section.is_zeroed() { 0 } else { size as usize });
+            let bytes = Vec::with_capacity(if section.is_zeroed() { 0 } else { size.min(1 << 26) as usize }).into();
             ElfSection { bytes, ..ElfSection::new(&section.name, header) }
         });
         let globals = module.symbols().map(|(id, _)| Label::Global(id));
@@ -206,7 +206,7 @@ impl<'c, 'a> Layout<'c, 'a> {
             self.current = SectionId(self.file.sections.len() as u32);
             self.file
                 .sections
-                .push(ElfSection { bytes: table.bytes.into_vec(), ..ElfSection::new(b".eh_frame", header) });
+                .push(ElfSection { bytes: table.bytes.into_vec().into(), ..ElfSection::new(b".eh_frame", header) });
             let relocation = emitter.target.unwind_relocation();
             for (offset, label, addend) in table.references {
                 let anchor = if let Label::Global(function) = label {
@@ -328,7 +328,7 @@ impl<'c, 'a> Layout<'c, 'a> {
                 return Err(Error::new(format!("an initialiser holds the distance {value} in only {size} bytes")));
             }
             let bytes = in_order(value as u64, pending.size, target.big_endian);
-            self.section().bytes[pending.offset as usize..][..size].copy_from_slice(&bytes[..size]);
+            self.section().bytes.patch_at(pending.offset)[..size].copy_from_slice(&bytes[..size]);
             return Ok(());
         };
         let mut addend = pending.addend.wrapping_add(from_minus(pending.offset)).wrapping_sub(relocation.ahead.into());
@@ -345,7 +345,7 @@ impl<'c, 'a> Layout<'c, 'a> {
                 let bits = relocation.addend_bits;
                 return Err(Error::new(format!("a relocation has only {bits} bits for the offset {addend}")));
             }
-            place_addend(relocation, &mut self.section().bytes[pending.offset as usize..], addend, target.big_endian);
+            place_addend(relocation, self.section().bytes.patch_at(pending.offset), addend, target.big_endian);
         }
         let (r_type, r_offset) =
             (elf::RelocationType(relocation.elf_type), pending.offset + u64::from(relocation.skipped));
@@ -389,7 +389,7 @@ impl<'a> Writer<'a> for Layout<'_, 'a> {
         let section = self.section();
         section.header.sh_addralign = section.header.sh_addralign.max(bytes);
         let padding = section.size().wrapping_neg() & (bytes - 1);
-        if is_code { pad_code(target, &mut section.bytes, padding as usize) } else { self.zeros(padding) }
+        if is_code { pad_code(target, &mut section.bytes.stored, padding as usize) } else { self.zeros(padding) }
     }
 
     fn define(&mut self, label: Label<'a>) {
@@ -436,7 +436,7 @@ impl<'a> Writer<'a> for Layout<'_, 'a> {
     }
 
     fn bytes(&mut self, bytes: &[u8]) {
-        self.section().bytes.extend_from_slice(bytes);
+        self.section().bytes.stored.extend_from_slice(bytes);
     }
 
     fn zeros(&mut self, count: u64) {
@@ -444,7 +444,7 @@ impl<'a> Writer<'a> for Layout<'_, 'a> {
         if section.header.sh_type == elf::SHT_NOBITS {
             section.header.sh_size += count;
         } else {
-            section.bytes.resize(section.bytes.len() + count as usize, 0);
+            section.bytes.push_zeros(count as usize);
         }
     }
 

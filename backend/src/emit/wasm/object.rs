@@ -5,6 +5,7 @@ use crate::emit::contents::{Contents, Datum, Writer};
 use crate::emit::names::Label;
 use crate::emit::sections::SectionId;
 use crate::emit::signatures::Signatures;
+use crate::emit::sparse::SparseBytes;
 use crate::emit::symbols::{self, Kind, complain};
 use crate::emit::{FunctionCode, MAX_OBJECT_BYTES};
 use crate::error::{Error, Result};
@@ -14,7 +15,7 @@ use foldhash::{HashMap, HashSet};
 use object::elf;
 use wasm_encoder::{
     ConstExpr, CustomSection, Encode, EntityType, ExportKind, ExportSection, FunctionSection, GlobalType,
-    ImportSection, MemoryType, Module, RawSection, RefType, SectionId as Id, TableType, ValType,
+    ImportSection, MemoryType, Module, RawSection, RefType, Section, SectionId as Id, TableType, ValType,
 };
 
 // Kinds of symbol, their flags, and the relocations that no description names.
@@ -56,7 +57,7 @@ impl List {
 struct Segment<'a> {
     section: SectionId,
     alignment: u64,
-    bytes: Vec<u8>,
+    bytes: SparseBytes,
     references: Vec<(usize, Datum<'a>)>,
 }
 
@@ -82,14 +83,19 @@ impl<'a> Writer<'a> for Data<'_, 'a> {
         let is_data = !own.has(elf::SHF_EXECINSTR) && own.kind != elf::SHT_INIT_ARRAY;
         self.current = is_data.then(|| *self.numbers.entry(section.0).or_insert(self.segments.len()));
         if self.current == Some(self.segments.len()) {
-            self.segments.push(Segment { section, alignment: 1, bytes: Vec::new(), references: Vec::new() });
+            self.segments.push(Segment {
+                section,
+                alignment: 1,
+                bytes: SparseBytes::default(),
+                references: Vec::new(),
+            });
         }
     }
 
     fn align(&mut self, bytes: u64) {
         self.change(|it| {
             it.alignment = it.alignment.max(bytes);
-            it.bytes.resize(it.bytes.len().next_multiple_of(bytes.max(1) as usize), 0);
+            it.bytes.push_zeros(it.bytes.len().wrapping_neg() % bytes.max(1) as usize);
         });
     }
 
@@ -105,11 +111,11 @@ impl<'a> Writer<'a> for Data<'_, 'a> {
     fn code(&mut self, _: &'a FunctionCode) {}
 
     fn bytes(&mut self, bytes: &[u8]) {
-        self.change(|it| it.bytes.extend_from_slice(bytes));
+        self.change(|it| it.bytes.stored.extend_from_slice(bytes));
     }
 
     fn zeros(&mut self, count: u64) {
-        self.change(|it| it.bytes.resize(it.bytes.len() + count as usize, 0));
+        self.change(|it| it.bytes.push_zeros(count as usize));
     }
 
     fn datum(&mut self, datum: Datum<'a>) {
@@ -154,14 +160,17 @@ pub fn write(contents: &Contents) -> Result<Vec<u8>> {
     raw(&mut module, Id::Type, &object.types.finish());
     module.section(&object.imports).section(&functions).section(&object.exports);
     raw(&mut module, Id::Code, &code);
-    raw(&mut module, Id::Data, &segments);
+    let mut out = SparseBytes::from(module.finish());
+    out.stored.push(Id::Data.into());
+    segments.len().encode(&mut out.stored);
+    out.append(&segments);
     // Each list of relocations starts with the position of its section.
     let lists = [("reloc.CODE", 4, code_relocations), ("reloc.DATA", 5, data_relocations)];
     let relocations = lists.map(|(name, position, list)| (name, [vec![position], list.finish()].concat()));
     for (name, data) in [("linking", object.linking(&data.segments))].into_iter().chain(relocations) {
-        module.section(&CustomSection { name: name.into(), data: data.into() });
+        CustomSection { name: name.into(), data: data.into() }.append_to(&mut out.stored);
     }
-    Ok(module.finish())
+    Ok(out.into_vec())
 }
 
 impl<'a> Object<'_, 'a> {
@@ -310,14 +319,15 @@ impl<'a> Object<'_, 'a> {
         Ok((out, list))
     }
 
-    fn data(&self, segments: &[Segment<'a>]) -> Result<(Vec<u8>, List)> {
-        let (mut out, mut list, mut address) = (Vec::new(), List::default(), 0u64);
-        segments.len().encode(&mut out);
+    fn data(&self, segments: &[Segment<'a>]) -> Result<(SparseBytes, List)> {
+        let (mut out, mut list, mut address) = (SparseBytes::default(), List::default(), 0u64);
+        segments.len().encode(&mut out.stored);
         for segment in segments {
             address = address.next_multiple_of(segment.alignment);
-            out.push(0);
-            ConstExpr::i32_const(address as i32).encode(&mut out);
-            segment.bytes.as_slice().encode(&mut out);
+            out.stored.push(0);
+            ConstExpr::i32_const(address as i32).encode(&mut out.stored);
+            segment.bytes.len().encode(&mut out.stored);
+            out.append(&segment.bytes);
             address += segment.bytes.len() as u64;
             for &(offset, Datum { target, addend, relocation, .. }) in &segment.references {
                 let relocation =
