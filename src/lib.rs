@@ -11,6 +11,11 @@
 //! assert_eq!(error.position(broken).map(|position| position.line), Some(2));
 //! # Ok::<(), dagsel::Error>(())
 //! ```
+//!
+//! [`Options`] has the command's options, and [`report`] what a compilation can tell of itself. For a target of your
+//! own, `dagsel-codegen-gen` makes the [`Description`] that [`compile_for`] and [`command::main`] take.
+
+#![warn(missing_docs)]
 
 // Generated code names the crate as that of another does.
 extern crate self as dagsel;
@@ -23,10 +28,26 @@ pub use dagsel_backend::description::Description;
 pub use dagsel_backend::description::vocabulary;
 pub use dagsel_backend::emit::Format;
 pub use dagsel_backend::error::{Error, Position, Result};
-pub use dagsel_backend::graph::{Graph, GraphBlock, GraphNode};
-pub use dagsel_backend::matcher::{Applied, Finding, Rule, RuleKind};
-pub use dagsel_backend::report::{Phase, Report};
 pub use dagsel_backend::schedule::Order;
+
+/// Times, listings, the rules that were used and drawings of the DAG. [`Options`] asks for each.
+///
+/// ```
+/// let source = b"define i32 @eighth(i32 %x) {\n  %y = udiv i32 %x, 8\n  ret i32 %y\n}";
+/// let options = dagsel::Options { record_rules: true, ..Default::default() };
+/// let report = dagsel::compile(source, &options)?.report;
+/// assert!(report.rules.iter().any(|used| used.rule.kind == dagsel::report::RuleKind::Combine));
+/// # Ok::<(), dagsel::Error>(())
+/// ```
+pub mod report {
+    pub use dagsel_backend::graph::{Graph, GraphBlock, GraphNode};
+    pub use dagsel_backend::matcher::{Applied, Finding, Rule, RuleKind};
+    pub use dagsel_backend::report::{Phase, Report};
+}
+
+#[cfg(doc)]
+use report::Rule;
+use report::{Phase, Report};
 
 use dagsel_backend::emit;
 use dagsel_backend::pipeline::{self, Settings};
@@ -45,6 +66,7 @@ pub struct Options {
     pub processor: Option<String>,
     /// Such as `+popcnt,-sse4.1`. It applies after each function's `target-features`.
     pub features: String,
+    /// Such as `lp64d`, where a target has several.
     pub abi: Option<String>,
     /// The order of instructions within a block, in place of the target's own choice.
     pub order: Option<Order>,
@@ -52,9 +74,13 @@ pub struct Options {
     pub code_model: Option<String>,
     /// `all` or `non-leaf`: which functions keep a frame pointer, of those that don't say.
     pub frame_pointer: Option<String>,
+    /// Whether the code may be loaded at any address, as shared libraries and most executables are.
     pub position_independent: bool,
+    /// Assembly or an object.
     pub format: Format,
+    /// Whether each function gets a section of its own.
     pub function_sections: bool,
+    /// Whether each variable does.
     pub data_sections: bool,
     /// The most threads; 0 for one on each core. The output does not depend on it.
     pub threads: usize,
@@ -107,10 +133,12 @@ impl Default for Options {
     }
 }
 
+/// What a compilation gives.
 #[derive(Clone, Debug)]
 pub struct Output {
     /// The assembly or the object.
     pub bytes: Vec<u8>,
+    /// What the options asked to know.
     pub report: Report,
 }
 
@@ -119,11 +147,12 @@ pub fn compile(source: &[u8], options: &Options) -> Result<Output> {
     compile_for(targets::choose(TARGETS, source, options)?, source, options)
 }
 
-/// The same for a given target, such as one that your own crate has built. The triple is not looked at.
+/// The same for a given target, such as one that your own crate has built. The triple is not checked.
 pub fn compile_for(description: &'static Description, source: &[u8], options: &Options) -> Result<Output> {
     let &Options { format, position_independent, function_sections, data_sections, .. } = options;
     let settings = Settings {
         optimize: options.optimize,
+        triple: options.triple.as_deref(),
         processor: options.processor.as_deref(),
         features: &options.features,
         abi: options.abi.as_deref(),
@@ -146,6 +175,11 @@ pub fn compile_for(description: &'static Description, source: &[u8], options: &O
 }
 
 /// The target in this build that a triple means.
+///
+/// ```
+/// assert!(dagsel::description("x86_64-linux-gnu").is_ok());
+/// assert!(dagsel::description("x86_64-apple-darwin").is_err());
+/// ```
 pub fn description(triple: &str) -> Result<&'static Description> {
     targets::find(TARGETS, triple)
 }

@@ -1,6 +1,7 @@
 //! The command `dagsel`: LLVM IR to assembly or an object, with the options of llc.
 
 mod inspect;
+mod processors;
 #[doc(hidden)]
 pub mod shared;
 
@@ -8,11 +9,12 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use crate::{Description, Format, Order, Phase};
+use crate::report::Phase;
+use crate::{Description, Format, Order};
 use clap::{CommandFactory, Parser, ValueEnum};
 use shared::{Outcome, is_standard, parse_options, write_file};
 
-/// Compiles LLVM IR to assembly or to an ELF object. A long option may have one dash or two.
+/// Compiles LLVM IR to assembly or to an object. A long option may have one dash or two.
 #[derive(Parser)]
 #[command(name = "dagsel", version, args_override_self = true)]
 struct Options {
@@ -31,10 +33,10 @@ struct Options {
     /// The target's architecture, if no -mtriple is given
     #[arg(long, value_name = "ARCH")]
     march: Option<String>,
-    /// The processor, in place of each function's own
+    /// The processor, in place of each function's own; `help` lists them
     #[arg(long, value_name = "CPU")]
     mcpu: Option<String>,
-    /// Features to add and to take away, such as +popcnt,-sse4.1
+    /// Features to add and to take away, such as +popcnt,-sse4.1; `help` lists them
     #[arg(long, value_name = "FEATURES", allow_hyphen_values = true)]
     mattr: Vec<String>,
     /// The ABI, where a target has several
@@ -154,12 +156,14 @@ pub fn main(targets: &[&'static Description]) -> ExitCode {
 }
 
 fn run(targets: &[&'static Description], options: Options) -> Outcome {
+    let wants_help = options.mcpu.iter().chain(&options.mattr).any(|word| word == "help");
     let name = if is_standard(&options.file) { "<stdin>".into() } else { options.file.display().to_string() };
-    let source = read(&options.file).map_err(|cause| format!("cannot read `{name}`: {cause}"))?;
+    let source = if wants_help && is_standard(&options.file) { Ok(Vec::new()) } else { read(&options.file) };
+    let source = source.map_err(|cause| format!("cannot read `{name}`: {cause}"))?;
     let path = options.output.unwrap_or_else(|| default_output(&options.file, options.filetype));
     let settings = crate::Options {
         optimize: options.level > 0,
-        triple: options.mtriple.or(options.march.map(|name| name.replace('-', "_"))),
+        triple: options.mtriple.or(options.march.map(|name| crate::targets::triple_of_architecture(targets, &name))),
         processor: options.mcpu,
         features: options.mattr.join(","),
         abi: options.target_abi,
@@ -187,6 +191,10 @@ fn run(targets: &[&'static Description], options: Options) -> Outcome {
         skipped_rules: options.skip_rule,
     };
     let target = crate::targets::choose(targets, &source, &settings);
+    if wants_help {
+        let target = target?;
+        return write_file(Path::new("-"), false, |out| processors::list(target, out));
+    }
     let output = target.and_then(|target| crate::compile_for(target, &source, &settings));
     let output = output.map_err(|error| error.render(&name, &source))?;
     _ = io::stderr().write_all(output.report.listing.as_bytes());

@@ -2,26 +2,27 @@
 
 use std::error::Error;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 pub type Outcome = Result<(), Box<dyn Error>>;
 
 /// LLVM's commands take long options with one dash as well as with two, and exit with 1 if one is wrong.
-pub fn parse_options<Options: clap::FromArgMatches>(mut command: clap::Command) -> Options {
-    command.build();
-    let names = || {
-        command
-            .get_arguments()
-            .flat_map(|option| option.get_all_aliases().into_iter().flatten().chain(option.get_long()))
-    };
-    let is_long = |word: &str| names().any(|name| Some(name) == word.split('=').next());
-    let arguments =
-        std::env::args_os().map(|argument| match argument.to_str().and_then(|text| text.strip_prefix('-')) {
-            Some(word) if is_long(word) => format!("--{word}").into(),
-            _ => argument,
+pub fn parse_options<Options: clap::FromArgMatches>(command: clap::Command) -> Options {
+    let mut arguments: Vec<_> = std::env::args_os().collect();
+    let mut is_value = true;
+    for argument in arguments.iter_mut().take_while(|argument| *argument != "--") {
+        let word = argument.to_str().and_then(|text| text.strip_prefix('-')).filter(|_| !is_value).unwrap_or("");
+        is_value = command.get_arguments().any(|option| {
+            option.is_allow_hyphen_values_set() && option.get_long() == Some(word.trim_start_matches('-'))
         });
-    let arguments: Vec<_> = arguments.collect();
+        // Only a capital or a number joins a short option to its value, so that `-opaque` is no name for the output.
+        if let [b'a'..=b'z', second, ..] = word.as_bytes()
+            && (second.is_ascii_alphabetic() || word.starts_with("x86"))
+        {
+            *argument = format!("--{word}").into();
+        }
+    }
     command.try_get_matches_from(arguments).and_then(|matches| Options::from_arg_matches(&matches)).unwrap_or_else(
         |error| {
             _ = error.print();
@@ -44,11 +45,10 @@ pub fn write_file(
         let mut out = BufWriter::with_capacity(1 << 16, sink);
         write(&mut out).and_then(|()| out.flush())
     };
-    let written = if is_standard(path) {
-        // A reader such as `head` may leave early.
-        stream(&mut io::stdout())
-            .or_else(|cause| if cause.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(cause) })
-    } else if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
+    if is_standard(path) {
+        return stream(&mut io::stdout()).map_err(|cause| format!("cannot write to standard output: {cause}").into());
+    }
+    let written = if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
         File::create(path).and_then(|mut device| stream(&mut device))
     } else {
         replace_file(&fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()), only_if_changed, stream)

@@ -25,7 +25,7 @@ def Zbc   : Feature<"zbc", "Multiplication without carries">;
 foreach feature = [Zmmul, M, A, Zicsr, Zifencei, F, D, C, Zba, Zbb, Zbc] in
   def Has # !cast<string>(feature) : Predicate<[feature]>;
 
-def Generic : Processor<"generic-rv" # XLen, []>;
+def Generic : Processor<"generic-rv" # !cast<string>(XLen), []>;
 def : Processor<"generic", []>;
 if is64 then
   def : Processor<"sifive-u74", [M, A, D, C]>;

@@ -25,8 +25,9 @@ foreach name = ["x86-64-v2", "nehalem", "westmere"] in
   def : Processor<name, [CX16, SSE42, POPCNT]>;
 def : Processor<"sandybridge", [CX16, AVX1, POPCNT]>;
 def : Processor<"ivybridge", [CX16, F16C, POPCNT]>;
-foreach name = ["x86-64-v3", "x86-64-v4", "haswell", "broadwell", "skylake", "alderlake", "znver1", "znver2", "znver3",
-                "znver4", "znver5"] in
+foreach name = ["x86-64-v3", "x86-64-v4", "haswell", "broadwell", "skylake", "skylake-avx512", "cascadelake",
+                "icelake-client", "icelake-server", "tigerlake", "alderlake", "raptorlake", "meteorlake",
+                "sapphirerapids", "emeraldrapids", "graniterapids", "znver1", "znver2", "znver3", "znver4", "znver5"] in
   def : Processor<name, [CX16, AVX2, FMA, F16C, POPCNT, LZCNT, BMI, BMI2]>;
 
 def : Abi<"sysv">;

@@ -3,7 +3,7 @@
 use super::{Lowering, unsupported};
 use crate::Result;
 use crate::dag::{Access, Node, Ty, Value, op};
-use crate::ir::{Align, FunctionFlags, InstKind};
+use crate::ir::{Align, FunctionFlags, InstKind, ModuleFlag};
 use crate::mir::{StackKind, Symbol};
 
 const PAGE_BYTES: u32 = 4096;
@@ -19,7 +19,14 @@ const REFUSED_ATTRIBUTES: [&str; 9] = [
     "patchable-function-entry",
     "fentry-call",
 ];
-const REFUSED_FLAGS: [&str; 4] = ["cf-protection-branch", "cf-protection-return", "kcfi", "stack-protector-guard-reg"];
+const REFUSED_FLAGS: [&str; 6] = [
+    "cf-protection-branch",
+    "cf-protection-return",
+    "kcfi",
+    "stack-protector-guard-reg",
+    "stack-protector-guard-offset",
+    "stack-protector-guard-symbol",
+];
 
 impl Lowering<'_> {
     pub(super) fn harden(&mut self) -> Result<()> {
@@ -61,9 +68,14 @@ impl Lowering<'_> {
 
     /// It is read anew each time, so that no spill slot holds a copy that an overflow could change too.
     fn guard_value(&mut self) -> (Value, Access) {
+        // Only Linux is known to keep it beside the thread's variables.
+        let is_in_thread = match self.module.flag("stack-protector-guard") {
+            Some(ModuleFlag::Text(place)) => **place != *b"global",
+            _ => self.module.triple.as_ref().is_none_or(|triple| triple.contains("-linux")),
+        };
         let (pointer, dag) = (self.dag.pointer_type(), &mut *self.dag);
         let access = Access { volatile: true, ..Access::aligned(Align::covering(pointer.bytes().into())) };
-        let address = match dag.legality.has(op::GUARD_ADDRESS, pointer) {
+        let address = match is_in_thread && dag.legality.has(op::GUARD_ADDRESS, pointer) {
             true => dag.special_address(op::GUARD_ADDRESS, 0),
             false => dag.symbol(Symbol::External("__stack_chk_guard"), false),
         };

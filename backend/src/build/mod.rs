@@ -196,10 +196,15 @@ impl Lowering<'_> {
             TypeKind::Float(FloatKind::BFloat) => Ty::BF16,
             TypeKind::Float(FloatKind::PpcFp128) => Ty::PPCF128,
             TypeKind::Float(kind) => Ty::new(Kind::Float, kind.bits(), 0),
-            TypeKind::Vector { element, lanes } if lanes <= Ty::MAX_LANES => self.ty(element)?.with_lanes(lanes),
+            TypeKind::Vector { element, lanes }
+                if lanes <= Ty::MAX_LANES && lanes * self.ty(element)?.bits() <= Ty::MAX_VECTOR_BITS =>
+            {
+                self.ty(element)?.with_lanes(lanes)
+            }
             TypeKind::Int(_) | TypeKind::Vector { .. } => {
-                let (bits, lanes) = (Ty::MAX_BITS, Ty::MAX_LANES);
-                return Err(Error::new(format!("{ty} is past the limits on values: {bits} bits and {lanes} lanes")));
+                let (bits, lanes, all) = (Ty::MAX_BITS, Ty::MAX_LANES, Ty::MAX_VECTOR_BITS);
+                let limits = format!("{bits} bits in an integer, {lanes} lanes and {all} bits in a vector");
+                return Err(Error::new(format!("{ty} is past the limits on values: {limits}")));
             }
             _ => return unsupported(format_args!("a value of type {ty}")),
         })

@@ -29,7 +29,7 @@ mod verify;
 
 pub use address::{Address, OperandParts, Part};
 pub use alias::Place;
-pub use bulk_memory::{copy_memory, fill_memory};
+pub use bulk_memory::{NO_ROUTINE, copy_memory, fill_memory};
 pub use calling::{Argument, Assigner, CallSite, Location, Parts, Passing};
 pub use constants::unsigned;
 pub use known::Known;

@@ -18,6 +18,7 @@ pub struct Ty(u32);
 impl Ty {
     pub const MAX_BITS: u32 = 4096;
     pub const MAX_LANES: u32 = 1024;
+    pub const MAX_VECTOR_BITS: u32 = 65_536;
 
     pub const fn new(kind: Kind, width: u32, lanes: u32) -> Self {
         Self(Self::slot_of(kind, width, lanes) | (kind as u32) << 6 | width << 8 | lanes << 21)

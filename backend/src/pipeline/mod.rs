@@ -29,6 +29,8 @@ use std::time::Instant;
 #[derive(Clone, Debug, Default)]
 pub struct Settings<'a> {
     pub optimize: bool,
+    /// Stands in for the module's own.
+    pub triple: Option<&'a str>,
     /// These two stand in for a function's `target-cpu`, and follow its `target-features`.
     pub processor: Option<&'a str>,
     pub features: &'a str,
@@ -61,6 +63,7 @@ pub fn compile(description: &'static Description, source: &[u8], settings: &Sett
     check_skipped(description, settings.skipped_rules)?;
     settings.explain.map(|query| Inquiry::new(description, query)).transpose()?;
     let mut module = read::module(source, description.data_layout)?;
+    module.triple = settings.triple.map(Into::into).or(module.triple);
     if description.target.is_virtual() {
         vm::adapt(description.target, &mut module).map_err(|error| read::place_error(&module, None, error))?;
     }

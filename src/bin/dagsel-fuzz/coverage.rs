@@ -1,6 +1,6 @@
 //! Lists the rules and patterns whose code no passing case executed.
 
-use dagsel::RuleKind;
+use dagsel::report::RuleKind;
 use dagsel_backend::description::Description;
 use std::collections::{BTreeMap, BTreeSet};
 

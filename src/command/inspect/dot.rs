@@ -1,6 +1,6 @@
 //! The DAGs for Graphviz: one graph for each function and phase.
 
-use crate::Graph;
+use crate::report::Graph;
 use std::fmt::Write;
 
 fn quoted(text: &str) -> String {

@@ -6,7 +6,7 @@ mod page;
 pub use dot::dot;
 pub use page::page;
 
-use crate::{Applied, Finding, GraphBlock};
+use crate::report::{Applied, Finding, GraphBlock};
 use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;

@@ -3,7 +3,7 @@
 //! The page holds them as JSON, and its script only ever sets text, so nothing in the input can become markup.
 
 use super::Lines;
-use crate::{Graph, GraphBlock};
+use crate::report::{Graph, GraphBlock};
 use rust_sugiyama::configure::{Config, RankingType};
 use serde_json::{Value, json};
 use std::collections::{BTreeSet, HashMap};

@@ -9,7 +9,7 @@ mod strict;
 mod target;
 
 use super::{Lowering, vectors};
-use crate::dag::{Access, Node, Op, Parts, Ty, Value, copy_memory, fill_memory, op};
+use crate::dag::{Access, NO_ROUTINE, Node, Op, Parts, Ty, Value, copy_memory, fill_memory, op};
 use crate::ir::{self, Align, Call, Inst, Type};
 use crate::{Error, Result};
 
@@ -32,7 +32,7 @@ pub(super) enum Intrinsic {
     Reduce(Op),
     Effect(Op),
     Copy(&'static str),
-    Fill,
+    Fill(&'static str),
     ObjectSize,
     LoadRelative,
     StackSave,
@@ -92,7 +92,9 @@ pub(super) fn by_name(name: &[u8], argument_count: usize) -> Option<Intrinsic> {
         b"allow.runtime.check" | b"allow.ubsan.check" => Constant(1),
         b"memcpy" => Copy("memcpy"),
         b"memmove" => Copy("memmove"),
-        b"memset" => Fill,
+        b"memset" => Fill("memset"),
+        b"memcpy.inline" => Copy(NO_ROUTINE),
+        b"memset.inline" => Fill(NO_ROUTINE),
         b"smin" => Integer(op::SMIN, 2),
         b"smax" => Integer(op::SMAX, 2),
         b"umin" => Integer(op::UMIN, 2),
@@ -284,11 +286,11 @@ impl Lowering<'_> {
                 let access = access(2, volatile);
                 return copy_memory(dag, routine, [to, from, length], access).map(nothing);
             }
-            (Fill, &[to, byte, length, volatile])
+            (Fill(routine), &[to, byte, length, volatile])
                 if are_pointers(1) && types[1] == Ty::I8 && types[2].is_small_integer() =>
             {
                 let access = access(1, volatile);
-                return fill_memory(dag, [to, byte, length], access).map(nothing);
+                return fill_memory(dag, routine, [to, byte, length], access).map(nothing);
             }
             (Effect(op), _) => {
                 dag.push(Node::new(op, Ty::VOID, &[]));
