@@ -5,9 +5,9 @@ use std::path::Path;
 use std::{env, fs};
 
 fn main() -> Result<(), Box<dyn Error>> {
-    println!("cargo::rerun-if-changed=../target-descriptions");
+    println!("cargo::rerun-if-changed=targets");
     let mut recipes = String::new();
-    for folder in fs::read_dir("../target-descriptions")? {
+    for folder in fs::read_dir("targets")? {
         let file = folder?.path().join("run.toml");
         if file.exists() {
             recipes += &(fs::read_to_string(file)? + "\n");

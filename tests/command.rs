@@ -35,6 +35,18 @@ fn an_object_links_with_cc() {
 }
 
 #[test]
+#[ignore = "needs clang-22 and make"]
+fn the_makefile_builds_its_program_through_dagsel() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["Makefile", "main.c", "sieve.c", "sieve.h"] {
+        fs::copy(Path::new("examples/make").join(name), folder.path().join(name)).unwrap();
+    }
+    let make = Tool::new("make", "make").arg("CLANG=clang-22").arg(concat!("DAGSEL=", env!("CARGO_BIN_EXE_dagsel")));
+    assert_eq!(make.inside(folder.path()).run().unwrap().matches("-filetype=obj").count(), 2);
+    assert_eq!(Tool::new(folder.path().join("primes"), "").run().unwrap(), "78498 primes are below a million\n");
+}
+
+#[test]
 fn the_output_is_named_after_the_input() {
     let folder = tempfile::tempdir().unwrap();
     for name in ["a.ll", "b.s"] {

@@ -6,7 +6,7 @@ use crate::target::Features;
 use smallvec::SmallVec;
 
 /// In place of a routine's name, where the IR forbids a call.
-pub(crate) const NO_ROUTINE: &str = "";
+pub const NO_ROUTINE: &str = "";
 
 type Pieces = SmallVec<[(Ty, u64); 8]>;
 
@@ -43,7 +43,7 @@ fn pieces(dag: &Dag, length: Value, access: Access, may_use_vectors: bool, routi
 }
 
 /// `routine` is `memcpy`, `memmove` or [`NO_ROUTINE`].
-pub(crate) fn copy_memory(dag: &mut Dag, routine: &'static str, operands: [Value; 3], access: Access) -> Result<()> {
+pub fn copy_memory(dag: &mut Dag, routine: &'static str, operands: [Value; 3], access: Access) -> Result<()> {
     let [to, from, length] = operands;
     let Some(pieces) = pieces(dag, length, access, true, routine) else { return call_routine(dag, routine, operands) };
     for pieces in pieces.chunks(if routine == "memmove" { usize::MAX } else { 2 }) {
@@ -55,7 +55,7 @@ pub(crate) fn copy_memory(dag: &mut Dag, routine: &'static str, operands: [Value
     Ok(())
 }
 
-pub(crate) fn fill_memory(dag: &mut Dag, routine: &'static str, operands: [Value; 3], access: Access) -> Result<()> {
+pub fn fill_memory(dag: &mut Dag, routine: &'static str, operands: [Value; 3], access: Access) -> Result<()> {
     let [to, byte, length] = operands;
     const EACH_BYTE: i64 = (u64::MAX / 255) as i64;
     let known = dag.constant_value(byte);

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use object::write::elf::{Encoder, FileHeader, FileHeaderLayout, Rel, SectionHeader, Sym};
 use object::{Endian, Endianness, elf};
 
-use super::sparse::SparseBytes;
+use crate::emit::sparse::SparseBytes;
 use crate::error::{Error, Result};
 use crate::target::Target;
 
