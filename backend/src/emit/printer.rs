@@ -51,6 +51,8 @@ impl Printer<'_> {
                 let (before, after) =
                     if relocation.prefix.is_empty() { (relocation.suffix, "") } else { ("", relocation.suffix) };
                 self.text(before);
+                // PTX has no subtraction in an address, but a negative number may be added.
+                self.text(if reference.addend < 0 && self.target.is_ptx() { "+" } else { "" });
                 write_addend(self.out, reference.addend);
                 self.text(after);
                 if self.target.syntax.brackets_quoted_names && self.out[start] == b'"' {

@@ -32,6 +32,8 @@ pub fn adapt(target: &Target, module: &mut Module<'_>) -> Result<()> {
         if let SymbolKind::IFunc { .. } = symbol.kind {
             return Err(Error::at(symbol.offset, format!("an `ifunc` is not supported on {}", target.name)));
         }
+        // All code is in one section, and an assembler would take any other name for that of data.
+        symbol.section.take_if(|_| matches!(symbol.kind, SymbolKind::Function(_)));
         symbol.thread_local = symbol.thread_local.filter(|_| target.is_ptx());
         symbol.linkage = if symbol.linkage == Linkage::Common { Linkage::Weak } else { symbol.linkage };
     }
