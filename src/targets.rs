@@ -27,7 +27,7 @@ pub fn find(all: &[&'static Description], triple: &str) -> Result<&'static Descr
         return Err(Error::new(message));
     };
     let is_foreign = |word: &str| FOREIGN.split(' ').any(|start| word.starts_with(start));
-    if triple.split('-').skip(1).any(is_foreign) || !triple.ends_with(description.target.object.triple_ending) {
+    if triple.split('-').skip(1).any(is_foreign) || !triple.ends_with(description.triple_ending) {
         return Err(Error::new(format!(
             "the object format or ABI of the triple `{}` is not supported",
             triple.escape_debug()
@@ -41,5 +41,5 @@ pub fn triple_of_architecture(all: &[&Description], name: &str) -> String {
     let named = all.iter().find(|it| it.target.name == name || it.architectures.contains(&name));
     let Some(description) = named else { return name.into() };
     // As in llc, the system is that of this machine.
-    format!("{}-unknown-linux-{}", description.architectures[0], description.target.object.triple_ending)
+    format!("{}-unknown-linux-{}", description.architectures[0], description.triple_ending)
 }

@@ -11,9 +11,16 @@ pub struct Description {
     pub summary: &'static str,
     /// The first word of each triple that means this target.
     pub architectures: &'static [&'static str],
+    /// A triple that ends otherwise means another ABI.
+    pub triple_ending: &'static str,
     pub data_layout: &'static str,
     pub default_processor: &'static str,
+    /// Whether that can stand in for a processor that is not described.
     pub default_suits_all: bool,
+    /// Each with its sign.
+    pub refused_features: &'static [&'static str],
+    /// Whether code can call the routines of a run-time library.
+    pub has_library: bool,
     pub unaligned_access: bool,
     /// If it is not 0, an access must be aligned to its size or to this.
     pub strict_alignment: u32,

@@ -131,7 +131,7 @@ impl<'a> Subtargets<'a> {
     fn check_features(&self, list: &str) -> Result<()> {
         let items = || list.split(',').chain(self.settings.features.split(',')).rev();
         let is_asked = |refused: &&&str| items().find(|item| item.get(1..) == refused.get(1..)) == Some(refused);
-        let refused = self.description.target.object.refused_features.iter().find(is_asked);
+        let refused = self.description.refused_features.iter().find(is_asked);
         refused.map_or(Ok(()), |name| Err(Error::new(format!("the feature `{name}` is not supported"))))
     }
 

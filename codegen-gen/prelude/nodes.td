@@ -51,6 +51,9 @@ def SDTIntTest    : SDTypeProfile<1, 2, [SDTCisBool<0>, SDTCisInt<1>, SDTCisSame
 def SDTFPTest     : SDTypeProfile<1, 2, [SDTCisBool<0>, SDTCisFP<1>, SDTCisSameAs<1, 2>], [1]>;
 class SDTConvert<list<SDTypeConstraint> constraints>
   : SDTypeProfile<1, 1, constraints # [SDTCisSameNumEltsAs<0, 1>], [0, 1]>;
+// For a target's own node that compares two scalars of a kind, such as `SDTCisInt<1>`, and gives the flags.
+class FlagsOf<SDTypeConstraint kind>
+  : SDNode<SDTypeProfile<1, 2, [SDTCisVT<0, Flags>, kind, SDTCisScalar<1>, SDTCisSameAs<1, 2>], [1]>>;
 
 // Leaves.
 def imm        : SDNode<SDTIntLeaf, [SDNPLeaf]>;                 // At most 64 bits wide.

@@ -40,6 +40,8 @@ class If<code test> : When<Guard<test>>;
 class IfLegal<list<SDNode> nodes> { list<SDNode> MustBeLegal = nodes; }
 
 def WidthIsPowerOfTwo : Guard<[{ bits.is_power_of_two() }]>;
+// For an atomic access that needs no fence.
+def IsRelaxed : Guard<[{ matches!(dag.ordering(root), Ordering::Unordered | Ordering::Monotonic) }]>;
 
 // Of the patterns that match, the one that says the most wins, and of those the first.
 class PatternBase<dag source, dag result> {
@@ -110,6 +112,9 @@ def not  : PatFrag<(ops node:$x), (xor $x, -1)>;
 def ineg : PatFrag<(ops node:$x), (sub 0, $x)>;
 // An `or` of values with no bit in common is an addition too.
 def add_like : PatFrags<(ops node:$a, node:$b), [(add $a, $b), (disjoint (or $a, $b))]>;
+// Accesses of one type, to stand where `zextloadi8` or `truncstorei8` could.
+class LoadOf<ValueType type, SDPatternOperator operation = load> : PatFrag<(ops node:$p), (type (operation $p))>;
+class StoreOf<ValueType type> : PatFrag<(ops node:$a, node:$p), (store type:$a, $p)>;
 
 // A constant that passes a test, which sees it as `imm` and its width as `bits`.
 class ImmLeaf<ValueType type, code test> {
@@ -129,4 +134,12 @@ class ComplexPattern<ValueType type, int parts, string function> {
   int Argument = ?;
   // Whether it never gives `None`. Only then does a pattern that uses it make an operation legal.
   bit AlwaysMatches = false;
+}
+// The commonest address, which needs no Rust: a register or a stack object, and an offset that is a multiple of `step`
+// from `least` to `most`. The offset from a stack object may be any, as the frame has the last word on it.
+class BaseAndOffset<ValueType type, int least, int most, int step = 1> : ComplexPattern<type, 2, ""> {
+  int Least = least;
+  int Most = most;
+  int Step = step;
+  let AlwaysMatches = true;
 }

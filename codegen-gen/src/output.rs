@@ -159,11 +159,13 @@ pub fn target(
         let strict = record.int::<u32>("StrictAlignment")?;
         let order = record.def("Scheduling")?.ident("Order")?;
         let suits_all = record.flag("DefaultSuitsAll")?;
+        let (has_library, triple_ending) = (record.flag("HasLibrary")?, record.text("TripleEnding")?);
+        let refused = record.list("RefusedFeatures", |value| value.as_str())?;
         Ok(quote! {
             default_suits_all: #suits_all, summary: #summary, architectures: &[#(#architectures),*],
             data_layout: #data_layout, default_processor: #processor, unaligned_access: #unaligned,
-            strict_alignment: #strict,
-            order: Order::#order
+            strict_alignment: #strict, order: Order::#order, has_library: #has_library, triple_ending: #triple_ending,
+            refused_features: &[#(#refused),*]
         })
     })?;
     let latencies = errors.each(records.derived_from("Instruction"), |record| record.int::<u8>("Latency"));

@@ -1,6 +1,6 @@
 //! Turns the Rust in `[{ }]` blocks into functions over the matcher's slots.
 
-use crate::errors::{Result, refuse};
+use crate::errors::{Result, fail, refuse};
 use crate::fields::Fields;
 use dagsel_dsl::{Record, Records, Span, Value};
 use proc_macro2::{Ident, TokenStream, TokenTree};
@@ -86,11 +86,20 @@ impl<'a> Snippets<'a> {
 
     /// A function that runs a complex pattern and hands on its parts.
     pub fn complex(&mut self, record: Record<'_>) -> Result<Ident> {
-        let (function, count) = (record.ident("Function")?, record.int::<u8>("NumOperands")?);
-        let argument = record.int::<i64>("Argument").map_or(String::new(), |argument| format!(", {argument}"));
-        let call = format!(
-            "hooks::{function}(dag, value{argument}).map(|found: [Part; {count}]| parts.extend(found)).is_some()"
-        );
+        let found = if record.is_a("BaseAndOffset") {
+            let (least, most) = (record.int::<i64>("Least")?, record.int::<i64>("Most")?);
+            let step = record.int::<i64>("Step")?;
+            if step < 1 || !(least..=most).contains(&0) {
+                return fail("the offsets must include 0, and their step be positive", record.span(), "declared here");
+            }
+            let is_multiple = if step == 1 { String::new() } else { format!(" && offset % {step} == 0") };
+            format!("Some(dag.base_and_immediate(value, |offset| ({least}..={most}).contains(&offset){is_multiple}))")
+        } else {
+            let argument = record.int::<i64>("Argument").map_or(String::new(), |argument| format!(", {argument}"));
+            format!("hooks::{}(dag, value{argument})", record.ident("Function")?)
+        };
+        let count = record.int::<u8>("NumOperands")?;
+        let call = format!("{found}.map(|found: [Part; {count}]| parts.extend(found)).is_some()");
         Ok(self.define(
             record.span(),
             "(dag: &Dag, value: Value, parts: &mut OperandParts) -> bool {\n".into(),

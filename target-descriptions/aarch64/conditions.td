@@ -1,7 +1,5 @@
 // Comparisons, and the branches and selections that depend on them.
 
-class FlagsOf<SDTypeConstraint kind>
-  : SDNode<SDTypeProfile<1, 2, [SDTCisVT<0, Flags>, kind, SDTCisScalar<1>, SDTCisSameAs<1, 2>], [1]>>;
 def CMP  : FlagsOf<SDTCisInt<1>>;
 def CMN  : FlagsOf<SDTCisInt<1>>;
 // Only the zero flag need be right.

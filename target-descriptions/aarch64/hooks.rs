@@ -10,10 +10,6 @@ fn is_scaled(offset: i64, size: u32) -> bool {
     offset.trailing_zeros() >= size && (0..4096).contains(&(offset >> size))
 }
 
-pub fn scaled_offset(dag: &Dag, value: Value, size: u32) -> Option<[Part; 2]> {
-    Some(dag.base_and_immediate(value, |offset| is_scaled(offset, size)))
-}
-
 pub fn unscaled_offset(dag: &Dag, value: Value, size: u32) -> Option<[Part; 2]> {
     let (base, offset) = dag.base_and_offset(value, 0, |offset| (-256..256).contains(&offset));
     let is_needed = !is_scaled(offset, size) && dag.op(base) != op::FRAMEINDEX;

@@ -13,7 +13,7 @@ defvar inSlot = (ops $slot, 0);
 
 // Each looks for its own form of address, for an access of two to the power of `size` bytes.
 class Finder<string function, int parts, int size> : ComplexPattern<i64, parts, function> { let Argument = size; }
-class Scaled<int size> : Finder<"scaled_offset", 2, size> { let AlwaysMatches = true; }
+class Scaled<int size> : BaseAndOffset<i64, 0, !shl(4095, size), !shl(1, size)>;
 
 // `opcode` is 0 for a store, 1 for a load, and 2 or 3 for one that extends the sign or has 128 bits.
 class Access<bit isStore, int size, bit isFloat, bits<2> opcode, RegisterClass RC, dag outputs, dag inputs, string text,

@@ -26,7 +26,6 @@ class Loop<dag outputs, dag inputs, list<dag> body>
   let mayStore = true;
   let Defs = [LR, CPSR];
 }
-def IsRelaxed : Guard<[{ matches!(dag.ordering(root), Ordering::Unordered | Ordering::Monotonic) }]>;
 
 foreach bits_ = [8, 16, 32] in {
   defvar suffix = !cond(!eq(bits_, 8): "b", !eq(bits_, 16): "h", true: "");

@@ -9,8 +9,8 @@ let Closes = true in {
     let StraddlesOnce = true;
   }
   let BackFills = true in {
-    def InSingles : CCAssignToReg<Registers<"S", !range(16)>.List>;
-    def InDoubles : CCAssignToReg<Registers<"D", !range(8)>.List>;
+    def InSingles : CCAssignToReg<RegisterList<"S", !range(16)>.List>;
+    def InDoubles : CCAssignToReg<RegisterList<"D", !range(8)>.List>;
     def InDoublesOrPairs : CCAssignToReg<InDoubles.Registers> { let AlignsPairs = true; }
   }
 }
@@ -21,7 +21,7 @@ class Convention<list<string> names, list<CCAction> floats>
                           CCIfType<[f64], CCAssignToStack<8, 8>>, CCAssignToStack<4, 4>],
                 floats # [CCIfType<[i32], CCAssignToReg<coreArguments>>]> {
   // Each is saved below the one before.
-  let CalleeSaved = Registers<"R", !range(11, 3, -1)>.List # Registers<"D", !range(15, 7, -1)>.List;
+  let CalleeSaved = RegisterList<"R", !range(11, 3, -1)>.List # RegisterList<"D", !range(15, 7, -1)>.List;
   let ExtendsResults = true;
   let VarArgs = VaList<4, [SavedRegisters<coreArguments, i32, []>], [VaNextOnStack<0>]>;
 }

@@ -1,13 +1,11 @@
 // Comparisons, and the branches and selections that depend on them.
 
-class FlagsOf<ValueType type>
-  : SDNode<SDTypeProfile<1, 2, [SDTCisVT<0, Flags>, SDTCisVT<1, type>, SDTCisSameAs<1, 2>], [1]>>;
-def CMP : FlagsOf<i32>;
-def CMN : FlagsOf<i32>;
+def CMP : FlagsOf<SDTCisVT<1, i32>>;
+def CMN : FlagsOf<SDTCisVT<1, i32>>;
 // Only the zero flag need be right.
-def CMPZ : FlagsOf<i32>;
-def FCMPS : FlagsOf<f32>;
-def FCMPD : FlagsOf<f64>;
+def CMPZ : FlagsOf<SDTCisVT<1, i32>>;
+def FCMPS : FlagsOf<SDTCisVT<1, f32>>;
+def FCMPD : FlagsOf<SDTCisVT<1, f64>>;
 
 def compares : PatFrags<(ops node:$a, node:$b), [(CMP $a, $b), (CMPZ $a, $b)]>;
 def tests : PatFrag<(ops node:$a, node:$b), (CMPZ (and $a, $b), 0)>;

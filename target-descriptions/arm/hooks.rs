@@ -4,10 +4,6 @@ use super::*;
 pub use byte_float::{code as float_code, parse as parse_small_float, print as small_float};
 
 /// An offset may have the bits of `reach`.
-pub fn upward(dag: &Dag, value: Value, reach: i64) -> Option<[Part; 2]> {
-    Some(dag.base_and_immediate(value, |offset| offset & !reach == 0))
-}
-
 pub fn downward(dag: &Dag, value: Value, reach: i64) -> Option<[Part; 2]> {
     let (base, offset) = dag.base_and_offset(value, 0, |offset| offset.abs() & !reach == 0);
     (offset < 0 && dag.op(base) != op::FRAMEINDEX).then_some([Part::Register(base), Part::Number(-offset)])

@@ -9,8 +9,8 @@ def Indexed : CompoundOperand<(ops GPR:$base, GPR:$index)> { let AsmString = "[$
 def Scaled : CompoundOperand<(ops GPR:$base, GPR:$index, shift:$shift)> { let AsmString = "[$base, $index$shift]"; }
 defvar inSlot = (ops $slot, 0);
 
-// An offset has the bits of `reach` at most.
-class Upward<int reach> : ComplexPattern<i32, 2, "upward"> { let Argument = reach; let AlwaysMatches = true; }
+// An offset has the bits of `reach` at most, of which the lowest is its step.
+class Upward<int reach> : BaseAndOffset<i32, 0, reach, !and(reach, !sub(0, reach))>;
 class Backward<int reach> : ComplexPattern<i32, 2, "downward"> { let Argument = reach; }
 def indexed : ComplexPattern<i32, 2, "indexed">;
 def scaled : ComplexPattern<i32, 3, "scaled">;

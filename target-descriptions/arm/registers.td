@@ -13,10 +13,6 @@ foreach n = 0...15 in
   }
 def CPSR : FlagsRegister<"cpsr">;
 
-class Registers<string prefix, list<int> numbers> {
-  list<Register> List = !foreach(n, numbers, !cast<Register>(prefix # n));
-}
-
 def GPR : RegisterClass<[i32], (add (sequence "R%u", 0, 3), R12, (sequence "R%u", 4, 11))>;
 def SPR : RegisterClass<[f32], (sequence "S%u", 0, 31)>;
 def DPR : RegisterClass<[f64], (sequence "D%u", 0, 15)>;

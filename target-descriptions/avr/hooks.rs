@@ -1,10 +1,6 @@
-//! AVR's addresses, and its library's way to divide.
+//! The way in which AVR's library divides, and what the assembler must check besides the records.
 
 use super::*;
-
-pub fn address(dag: &Dag, value: Value, bytes: i64) -> Option<[Part; 2]> {
-    Some(dag.base_and_immediate(value, |offset| (0..=64 - bytes).contains(&offset)))
-}
 
 /// The routine gives an integer of twice the width: the quotient in half 0, and the remainder in half 1.
 pub fn divide(dag: &mut Dag, root: Value, routine: &'static str, half: u32) -> Option<Value> {

@@ -1,6 +1,6 @@
 // Loads and stores. Of a pair, the low byte is read first and written last, as 16-bit device registers need.
 
-class Address<int bytes> : ComplexPattern<i16, 2, "address"> { let Argument = bytes; let AlwaysMatches = true; }
+class Address<int bytes> : BaseAndOffset<i16, 0, !sub(64, bytes)>;
 defvar inSlot = (ops $slot, 0);
 def Next : Plus<1>;
 defvar second = (ops $p_base, (Next $p_offset));

@@ -1,7 +1,5 @@
 // Atomic accesses.
 
-def IsRelaxed : Guard<[{ matches!(dag.ordering(root), Ordering::Unordered | Ordering::Monotonic) }]>;
-
 let hasSideEffects = true in {
   def SYNC : Fixed<"sync", 0x0000000F, [(atomic_fence)]>;
   def LL : Access<(outs GPR:$t), (ins), "ll", 0x30> { let mayLoad = true; }

@@ -11,7 +11,7 @@ def RoundedUpper : BitField<16, 16> { let Bias = 0x8000; }
 def SignedLower  : BitField<0, 16, true>;
 
 def mem : CompoundOperand<(ops GPR:$base, simm16:$offset)> { let AsmString = "$offset($base)"; }
-def addr : ComplexPattern<i32, 2, "address"> { let AlwaysMatches = true; }
+def addr : BaseAndOffset<i32, -32768, 32767>;
 defvar inSlot = (ops $slot, 0);
 
 class Inst<dag outputs, dag inputs, string text> : Instruction {

@@ -1,10 +1,6 @@
-//! The addressing mode, and the one encoding that takes a sum.
+//! The one encoding that takes a sum.
 
 use super::*;
-
-pub fn address(dag: &Dag, value: Value) -> Option<[Part; 2]> {
-    Some(dag.base_and_immediate(value, |offset| i16::try_from(offset).is_ok()))
-}
 
 /// `ins`, which has the last bit of the field in the result where its text has the width.
 pub fn insert(code: &mut Encoder<'_>, _: &[Argument]) {

@@ -10,8 +10,6 @@ class FindsTable<string symbol, list<dag> rest> : GlobalPointer<Table, symbol, [
 def : FindsTable<"_gp_disp", [(ADDU GP, GP, T9)]>, Requires<[IsPIC]>;
 def : FindsTable<"__gnu_local_gp", []>;
 
-class LoadOf<ValueType type> : PatFrag<(ops node:$p), (type (load $p))>;
-class StoreOf<ValueType type> : PatFrag<(ops node:$a, node:$p), (store type:$a, $p)>;
 class LoadType<string mnemonic, int opcode, SDPatternOperator loaded, RegisterClass RC = GPR>
   : Access<(outs RC:$t), (ins), mnemonic, opcode> {
   let mayLoad = true;

@@ -1,7 +1,7 @@
 // The constraints and modifiers of inline assembly, and what else the assembler reads.
 
 def : AlsoNames<[GPR, GPROrZero], [R0, R1, R2, R13]>;
-def : AlsoNames<[VR, VSR], Registers<"V", 20, 31>.List>;
+def : AlsoNames<[VR, VSR], RegisterList<"V", !range(20, 32)>.List>;
 foreach n = 0...31 in
   foreach prefix = ["r", "f", "v"] in
     def : RegisterAlias<prefix # n, !cast<Register>(!toupper(prefix) # n)>;

@@ -4,7 +4,6 @@ let hasSideEffects = true in {
   def SYNC   : Fixed<"sync", 0x7C0004AC, [(atomic_fence)]>;
   def LWSYNC : Fixed<"lwsync", 0x7C2004AC>;
 }
-def IsRelaxed : Guard<[{ matches!(dag.ordering(root), Ordering::Unordered | Ordering::Monotonic) }]>;
 def IsNotSequential : Guard<[{ dag.ordering(root) != Ordering::SeqCst }]>;
 def : Pat<(atomic_fence), (LWSYNC)>, When<IsNotSequential> { let AddedComplexity = 1; }
 

@@ -1,13 +1,10 @@
 // The calling convention, and the frame.
 
-class Registers<string prefix, int first, int last> {
-  list<Register> List = !foreach(n, !range(first, !add(last, 1)), !cast<Register>(prefix # n));
-}
-defvar integerArguments = Registers<"R", 3, 10>.List;
+defvar integerArguments = RegisterList<"R", !range(3, 11)>.List;
 defvar asDoubleword = CCIfType<[i32], CCPassAsInteger<64>>;
 let Shadows = true, MayStraddle = true in {
-  def InFloats  : CCAssignToReg<Registers<"F", 1, 13>.List>;
-  def InVectors : CCAssignToReg<Registers<"V", 2, 13>.List>;
+  def InFloats  : CCAssignToReg<RegisterList<"F", !range(1, 14)>.List>;
+  def InVectors : CCAssignToReg<RegisterList<"V", !range(2, 14)>.List>;
 }
 
 def ELFv2 : CallingConv<["ccc", "fastcc", "coldcc", "preserve_mostcc"],
@@ -21,17 +18,18 @@ def ELFv2 : CallingConv<["ccc", "fastcc", "coldcc", "preserve_mostcc"],
                          CCIfInArray<CCIfSplit<CCIfType<[i64], CCAssignToStack<8, 16>>>>,
                          CCAssignToStack<8, 8>],
                         [asDoubleword,
-                         CCIfType<[i64], CCAssignToReg<Registers<"R", 3, 6>.List>>,
-                         CCIfType<FPR.RegTypes, CCAssignToReg<Registers<"F", 1, 8>.List>>,
-                         CCIfType<vectorTypes, CCAssignToReg<Registers<"V", 2, 9>.List>>]> {
+                         CCIfType<[i64], CCAssignToReg<RegisterList<"R", !range(3, 7)>.List>>,
+                         CCIfType<FPR.RegTypes, CCAssignToReg<RegisterList<"F", !range(1, 9)>.List>>,
+                         CCIfType<vectorTypes, CCAssignToReg<RegisterList<"V", !range(2, 10)>.List>>]> {
   let SlotRegisters = integerArguments;
-  let CalleeSaved = Registers<"F", 14, 31>.List # Registers<"R", 14, 31>.List # Registers<"V", 20, 31>.List # [CR2];
+  let CalleeSaved = !listconcat(RegisterList<"F", !range(14, 32)>.List, RegisterList<"R", !range(14, 32)>.List,
+                                RegisterList<"V", !range(20, 32)>.List, [CR2]);
   let ExtendsResults = true;
   let VarArgs = VaList<8, [SavedRegisters<integerArguments, i64, []>], [VaNextOnStack<0>]>;
 }
 
-def : GlobalEntry<R2, ".TOC.", [DistanceHigh, DistanceLow],
-                  [(ADDIS R2, R12, $first), (ADDI R2, R2, (Plus<4> $second))]> {
+def : SharedGlobalPointer<R2, ".TOC.", [DistanceHigh, DistanceLow]> {
+  let AtEntry = [(ADDIS R2, R12, $high), (ADDI R2, R2, (Plus<4> $low))];
   let SymbolBits = 0x60;
   let Directive = "\t.localentry\t{}, 8\n";
 }

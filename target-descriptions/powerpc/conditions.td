@@ -1,11 +1,9 @@
 // Comparisons, and the branches and selections that depend on them.
 
-class FlagsOf : SDNode<SDTypeProfile<1, 2, [SDTCisVT<0, Flags>, SDTCisInt<1>, SDTCisScalar<1>, SDTCisSameAs<1, 2>],
-                                     [1]>>;
-def Signed   : FlagsOf;
-def Unsigned : FlagsOf;
+def Signed   : FlagsOf<SDTCisInt<1>>;
+def Unsigned : FlagsOf<SDTCisInt<1>>;
 // Only the bit for equality need be right.
-def Equality : FlagsOf;
+def Equality : FlagsOf<SDTCisInt<1>>;
 
 // The form with `_IN` names its field of the condition register.
 class Compare<Width w, dag inputs, string text, bits<6> opcode> : Word<(outs), inputs, text>, WritesFlags {

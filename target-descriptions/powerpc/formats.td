@@ -9,12 +9,9 @@ def crField : UImm<3>;
 // The multiples of four, which is all that some accesses can add.
 def aligned16 : SImm<14, 2>;
 
-def Low16       : BitField<0, 16>;
-def SignedLow16 : BitField<0, 16, true>;
+def Low16        : BitField<0, 16>;
 def High16       : BitField<16, 16>;
 def SignedHigh16 : BitField<16, 16, true>;
-// What goes with `SignedLow16` in a sum.
-def Adjusted16 : BitField<16, 16, true> { let Bias = 0x8000; }
 
 class Inst<dag outputs, dag inputs, string text> : Instruction {
   let OutOperandList = outputs;

@@ -6,10 +6,6 @@ fn is_short(offset: i64) -> bool {
     i16::try_from(offset).is_ok()
 }
 
-pub fn offset(dag: &Dag, value: Value, step: i64) -> Option<[Part; 2]> {
-    Some(dag.base_and_immediate(value, |offset| is_short(offset) && offset % step == 0))
-}
-
 fn sum(dag: &Dag, value: Value) -> Option<[Value; 2]> {
     let Address { base, index, .. } = dag.address(value, 0, |_| false);
     let terms = [base?, index?];

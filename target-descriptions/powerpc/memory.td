@@ -5,10 +5,7 @@ def indexed : CompoundOperand<(ops GPR:$base, GPR:$index)> { let AsmString = "$b
 defvar inSlot = (ops $slot, 0);
 
 // Finds an offset that is a multiple of `step`.
-class AtOffset<int step> : ComplexPattern<i64, 2, "offset"> {
-  let Argument = step;
-  let AlwaysMatches = true;
-}
+class AtOffset<int step> : BaseAndOffset<i64, -32768, 32767, step>;
 def at_index : ComplexPattern<i64, 2, "index">;
 // For the instructions that have no other form.
 def at_any_index : ComplexPattern<i64, 2, "any_index"> { let AlwaysMatches = true; }
@@ -76,8 +73,6 @@ multiclass Accesses<string mnemonic, bits<6> opcode, bits<2> kind, int extended,
   }
 }
 
-class LoadOf<ValueType type> : PatFrag<(ops node:$p), (type (load $p))>;
-class StoreOf<ValueType type> : PatFrag<(ops node:$a, node:$p), (store type:$a, $p)>;
 defm LWZ : Accesses<"lwz", 32, 0, 23, GPR, PatFrags<(ops node:$p), [(i32 (load $p)), (zextloadi32 $p)]>>;
 defm LBZ : Accesses<"lbz", 34, 0, 87, GPR, zextloadi8>;
 defm STW : Accesses<"stw", 36, 0, 151, GPR,

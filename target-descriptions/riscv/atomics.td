@@ -1,7 +1,5 @@
 // Atomic accesses. Loads and stores need only fences; updates need A.
 
-def IsRelaxed : Guard<[{ matches!(dag.ordering(root), Ordering::Unordered | Ordering::Monotonic) }]>;
-
 let hasSideEffects = true in {
   def FENCE : Fixed<"fence\trw, rw", 0x0330000F, [(atomic_fence)]>;
   def FENCE_ACQUIRE : Fixed<"fence\tr, rw", 0x0230000F>;

@@ -1,9 +1,6 @@
 // The calling conventions, and the frame.
 
-class Registers<string prefix, list<int> numbers> {
-  list<Register> List = !foreach(n, numbers, !cast<Register>(prefix # n));
-}
-defvar integerArguments = Registers<"X", !range(10, 18)>.List;
+defvar integerArguments = RegisterList<"X", !range(10, 18)>.List;
 defvar floatTypes = [f16, bf16, f32, f64];
 defvar savedNumbers = !listconcat([8, 9], !range(18, 28));
 
@@ -20,19 +17,19 @@ class Convention<Abi abi, list<CCAction> floatArguments, list<CCAction> floatRes
                              CCAssignToStack<XLenBytes, XLenBytes>]),
                 !listconcat(floatResults, [asInteger, CCAssignToReg<[X10, X11]>])> {
   let Predicates = [Predicate<[abi]>];
-  let CalleeSaved = !listconcat(Registers<"X", savedNumbers>.List, savedFloats);
+  let CalleeSaved = !listconcat(RegisterList<"X", savedNumbers>.List, savedFloats);
   let ExtendsResults = true;
   let VarArgs = VaList<XLenBytes, [SavedRegisters<integerArguments, XLenVT, []>], [VaNextOnStack<0>]>;
 }
 class HardFloat
-  : Convention<DoubleAbi, [CCIfNamed<CCIfType<floatTypes, CCAssignToReg<Registers<"F", !range(10, 18)>.List>>>],
-               [CCIfType<floatTypes, CCAssignToReg<[F10, F11]>>], Registers<"F", savedNumbers>.List>;
+  : Convention<DoubleAbi, [CCIfNamed<CCIfType<floatTypes, CCAssignToReg<RegisterList<"F", !range(10, 18)>.List>>>],
+               [CCIfType<floatTypes, CCAssignToReg<[F10, F11]>>], RegisterList<"F", savedNumbers>.List>;
 class SoftFloat : Convention<SoftAbi, [], [], []>;
 def Hard : HardFloat;
 def Soft : SoftFloat;
 // The linker's stubs change t1 to t3, and the floats are not kept.
 let Names = ["preserve_mostcc"], AlsoSaved = [X5, X10, X11, Scratch],
-    CalleeSaved = Registers<"X", !listconcat(savedNumbers, !range(12, 18), [29, 30])>.List in {
+    CalleeSaved = RegisterList<"X", !listconcat(savedNumbers, !range(12, 18), [29, 30])>.List in {
   def HardPreserveMost : HardFloat;
   def SoftPreserveMost : SoftFloat;
 }

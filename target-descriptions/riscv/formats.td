@@ -14,7 +14,7 @@ class Memory<Immediate offset, RegisterClass base = GPR> : CompoundOperand<(ops 
   let AsmString = "$offset($base)";
 }
 def mem  : Memory<simm12>;
-def addr : ComplexPattern<XLenVT, 2, "address"> { let AlwaysMatches = true; }
+def addr : BaseAndOffset<XLenVT, -2048, 2047>;
 defvar inSlot = (ops $slot, 0);
 
 class Inst<dag outputs, dag inputs, string text> : Instruction {

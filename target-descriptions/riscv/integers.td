@@ -94,8 +94,6 @@ multiclass Store<string mnemonic, int funct3, SDPatternOperator stored, Register
   def : FarAccess<self>;
   def : Pat<(stored $a, symbol:$s), (self $a, (ops (LUI (High $s)), (LowStore $s)))>, Requires<[IsLow]>;
 }
-class LoadOf<ValueType type> : PatFrag<(ops node:$p), (type (load $p))>;
-class StoreOf<ValueType type> : PatFrag<(ops node:$a, node:$p), (store type:$a, $p)>;
 defm LB  : Load<"lb", 0, sextloadi8>;
 defm LH  : Load<"lh", 1, sextloadi16>;
 defm LBU : Load<"lbu", 4, zextloadi8>;

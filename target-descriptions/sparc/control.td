@@ -72,8 +72,6 @@ multiclass Comparing<string mnemonic, int op3, string after> {
 defm CMP  : Comparing<"cmp", 0x14, "">;
 defm CMN  : Comparing<"addcc", 0x10, ", %g0">;
 defm BTST : Comparing<"andcc", 0x11, ", %g0">;
-class FlagsOf<SDTypeConstraint kind>
-  : SDNode<SDTypeProfile<1, 2, [SDTCisVT<0, Flags>, kind, SDTCisScalar<1>, SDTCisSameAs<1, 2>], [1]>>;
 def compare : FlagsOf<SDTCisInt<1>>;
 // Only the zero flag need be right.
 def compare_equal : FlagsOf<SDTCisInt<1>>;

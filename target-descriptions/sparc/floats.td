@@ -66,7 +66,7 @@ def lower : SubRegister<0>;
 def upper : SubRegister<1>;
 def quad_offset : SImm<13> { let Spare = 8; }
 def quad_mem : Memory<quad_offset>;
-def quad_addr : ComplexPattern<i64, 2, "quad_address"> { let AlwaysMatches = true; }
+def quad_addr : BaseAndOffset<i64, -4096, 4087>;
 defvar secondHalf = (ops $p_base, (Plus<8> $p_offset));
 def FMOVQ : Pseudo<(outs FPR128:$d), (ins FPR128:$a), [(FMOVD (upper $d), (upper $a)), (FMOVD (lower $d), (lower $a))]>;
 def LDQF : Pseudo<(outs FPR128:$d), (ins quad_mem:$p), [(LDDF (upper $d), $p), (LDDF (lower $d), secondHalf)]> {

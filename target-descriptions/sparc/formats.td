@@ -8,7 +8,7 @@ def marker : UImm<1>;
 class Memory<Immediate offset> : CompoundOperand<(ops GPR:$base, offset:$offset)> { let AsmString = "[$base+$offset]"; }
 def mem : Memory<simm13>;
 def indexed : CompoundOperand<(ops GPR:$base, GPR:$index)> { let AsmString = "[$base+$index]"; }
-def addr : ComplexPattern<i64, 2, "address"> { let AlwaysMatches = true; }
+def addr : BaseAndOffset<i64, -4096, 4095>;
 def sum  : ComplexPattern<i64, 2, "sum">;
 defvar inSlot = (ops $slot, 0);
 

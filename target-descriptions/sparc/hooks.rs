@@ -1,21 +1,14 @@
-//! The addressing modes, what is known of an upper half, and the calls that work on floats of 128 bits.
+//! Indexed addresses, what is known of an upper half, and the calls that work on floats of 128 bits.
 
 use super::*;
 
-pub fn address(dag: &Dag, value: Value) -> Option<[Part; 2]> {
-    Some(dag.base_and_immediate(value, |offset| (-4096..4096).contains(&offset)))
-}
-
-pub fn quad_address(dag: &Dag, value: Value) -> Option<[Part; 2]> {
-    Some(dag.base_and_immediate(value, |offset| (-4096..4088).contains(&offset)))
-}
-
 /// Two registers, where a register and an offset won't do.
 pub fn sum(dag: &Dag, value: Value) -> Option<[Part; 2]> {
-    let [Part::Register(base), _] = address(dag, value)? else { return None };
+    let is_offset = |number: i64| (-4096..4096).contains(&number);
+    let [Part::Register(base), _] = dag.base_and_immediate(value, is_offset) else { return None };
     let is_sum = base == value && dag.op(value) == op::ADD && dag.is_worth_folding(value);
     let terms = is_sum.then(|| [0, 1].map(|index| dag.operand(value, index)))?;
-    dag.constant_value(terms[1]).is_none_or(|it| !(-4096..4096).contains(&it)).then(|| terms.map(Part::Register))
+    dag.constant_value(terms[1]).is_none_or(|it| !is_offset(it)).then(|| terms.map(Part::Register))
 }
 
 /// Whether the instruction that makes an `i32` fills the upper half as an extension would.

@@ -1,7 +1,5 @@
 // Loads, stores and addresses.
 
-class LoadOf<ValueType type> : PatFrag<(ops node:$p), (type (load $p))>;
-class StoreOf<ValueType type> : PatFrag<(ops node:$a, node:$p), (store type:$a, $p)>;
 defvar atSymbol = (ops (SETHI (High $s)), (Low $s));
 multiclass Load<string mnemonic, int op3, SDPatternOperator loaded, RegisterClass RC = GPR> {
   let mayLoad = true in {

@@ -1,10 +1,9 @@
 // Comparisons, and the branches and selections that depend on them.
 
-class FlagsOf : SDNode<SDTypeProfile<1, 2, [SDTCisVT<0, Flags>, SDTCisInt<1>, SDTCisSameAs<1, 2>], [1]>>;
-def Signed   : FlagsOf;
-def Unsigned : FlagsOf;
+def Signed   : FlagsOf<SDTCisInt<1>>;
+def Unsigned : FlagsOf<SDTCisInt<1>>;
 // Only whether the code is 0 need be right.
-def Equality : FlagsOf;
+def Equality : FlagsOf<SDTCisInt<1>>;
 def any_sign : PatFrags<(ops node:$a, node:$b), [(Signed $a, $b), (Equality $a, $b)]>;
 
 defvar twoRegisters = (ins GPR:$t, GPR:$b);
@@ -126,12 +125,12 @@ multiclass Compares<SDNode test, string name, SDNode flags> : Condition<(test $a
   }
   def : Branches<(test GPR:$a, imm:$c), name, (flags $a, $c)>;
   if !ne(flags, Signed) then
-    def : Branches<(test (i32 (zextloadi8 AtOffset<20>:$p)), uimm8:$c), name, (CLI $p, $c)>;
+    def : Branches<(test (i32 (zextloadi8 at_long_offset:$p)), uimm8:$c), name, (CLI $p, $c)>;
   if !ne(flags, Unsigned) then
-    def : Branches<(test (i64 (load AtOffset<12>:$p)), simm16:$c), name, (CGHSI $p, $c)>;
+    def : Branches<(test (i64 (load at_short_offset:$p)), simm16:$c), name, (CGHSI $p, $c)>;
   if !eq(flags, Equality) then {
     def : Branches<(test (and GPR:$a, uimm16:$c), 0), name, (TMLL $a, $c)>;
-    def : Branches<(test (and (i32 (zextloadi8 AtOffset<20>:$p)), uimm8:$c), 0), name, (TM $p, $c)>;
+    def : Branches<(test (and (i32 (zextloadi8 at_long_offset:$p)), uimm8:$c), 0), name, (TM $p, $c)>;
   }
 }
 defm : Compares<seteq, "E", Equality>;

@@ -1,14 +1,10 @@
-//! What the description can't say of SystemZ: its addresses.
+//! What the description can't say of SystemZ: addresses with an index.
 
 use super::*;
 
 /// It leaves room for the second half of an `fp128`.
 fn is_long(offset: i64) -> bool {
     (-1 << 19..(1 << 19) - 8).contains(&offset)
-}
-
-pub fn based(dag: &Dag, value: Value, bits: u32) -> Option<[Part; 2]> {
-    Some(dag.base_and_immediate(value, |offset| if bits == 12 { (0..4096).contains(&offset) } else { is_long(offset) }))
 }
 
 pub fn indexed(dag: &Dag, value: Value) -> Option<[Part; 3]> {

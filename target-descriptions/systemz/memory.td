@@ -1,10 +1,9 @@
 // Loads, stores and addresses. Each access is selected with 20 bits of offset, and shortened if 12 are enough.
 
 def at_index : ComplexPattern<i64, 3, "indexed"> { let AlwaysMatches = true; }
-class AtOffset<int width> : ComplexPattern<i64, 2, "based"> {
-  let Argument = width;
-  let AlwaysMatches = true;
-}
+def at_short_offset : BaseAndOffset<i64, 0, 4095>;
+// It leaves room for the second half of an `fp128`.
+def at_long_offset : BaseAndOffset<i64, -524288, 524279>;
 
 def LR  : RR<0x18, (outs GPR:$t), (ins GPR:$b), "lr\t$t, $b">;
 def LGR : RRE<0xB904, (outs GPR:$t), (ins GPR:$b), "lgr\t$t, $b">;
@@ -60,8 +59,6 @@ multiclass Store<string mnemonic, int long, int short, SDPatternOperator operati
   : Forms<mnemonic, long, short, Storing<RC>> {
   def : Pat<(operation RC:$t, at_index:$p), (!cast<Instruction>(NAME) $t, $p)>;
 }
-class LoadOf<ValueType type, SDPatternOperator operation = load> : PatFrag<(ops node:$p), (type (operation $p))>;
-class StoreOf<ValueType type> : PatFrag<(ops node:$a, node:$p), (store type:$a, $p)>;
 def store_word : PatFrags<(ops node:$a, node:$p), [(store i32:$a, $p), (truncstorei32 $a, $p)]>;
 
 defm L    : Load<"l", 0xE358, 0x58, LoadOf<i32>>;
@@ -153,16 +150,16 @@ multiclass OnByte<string mnemonic, int short, bit loads, bit stores> {
                 (!cast<Instruction>(NAME # "_SHORT") (ops $base, $offset), $imm)>;
 }
 defm MVI : OnByte<"mvi", 0x92, false, true>;
-def : Pat<(truncstorei8 (GPR imm:$c), AtOffset<20>:$p), (MVI $p, (Low8 $c))>;
+def : Pat<(truncstorei8 (GPR imm:$c), at_long_offset:$p), (MVI $p, (Low8 $c))>;
 multiclass UpdatesByte<string mnemonic, int short, SDNode operation> : OnByte<mnemonic, short, true, true> {
-  def : Pat<(truncstorei8 (operation (i32 (zextloadi8 AtOffset<20>:$p)), imm:$c), $p),
+  def : Pat<(truncstorei8 (operation (i32 (zextloadi8 at_long_offset:$p)), imm:$c), $p),
             (!cast<Instruction>(NAME) $p, (Low8 $c))>;
 }
 defm NI : UpdatesByte<"ni", 0x94, and>;
 defm OI : UpdatesByte<"oi", 0x96, or>;
 defm XI : UpdatesByte<"xi", 0x97, xor>;
 multiclass StoresNumber<string mnemonic, int opcode, SDPatternOperator operation> {
-  def "" : SIL<mnemonic, opcode>, Stores, Selects<(operation (GPR simm16:$imm), AtOffset<12>:$p)>;
+  def "" : SIL<mnemonic, opcode>, Stores, Selects<(operation (GPR simm16:$imm), at_short_offset:$p)>;
   def : FarBased<!cast<Instruction>(NAME), (ops), (ops $imm)>;
 }
 defm MVHHI : StoresNumber<"mvhhi", 0xE544, truncstorei16>;
@@ -170,6 +167,6 @@ defm MVHI  : StoresNumber<"mvhi", 0xE54C, store_word>;
 defm MVGHI : StoresNumber<"mvghi", 0xE548, StoreOf<i64>>;
 foreach w = widths in {
   def A # w.Letter # SI : SIY<"a" # w.Infix # "si", !if(w.IsLong, 0xEB7A, 0xEB6A), simm8>, Effects<true, true>,
-      Selects<(store (add (w.Type (load AtOffset<20>:$p)), simm8:$imm), $p)>;
+      Selects<(store (add (w.Type (load at_long_offset:$p)), simm8:$imm), $p)>;
   def : FarBased<!cast<Instruction>("A" # w.Letter # "SI"), (ops), (ops $imm)>;
 }

@@ -1,7 +1,5 @@
 // Comparisons, and the branches, moves and values that depend on them.
 
-class FlagsOf<SDTypeConstraint kind>
-  : SDNode<SDTypeProfile<1, 2, [SDTCisVT<0, Flags>, kind, SDTCisScalar<1>, SDTCisSameAs<1, 2>], [1]>>;
 // Only the flags that the name asks for need be right, so a narrower comparison will often do.
 def X86unsigned : FlagsOf<SDTCisInt<1>>;
 def X86signed   : FlagsOf<SDTCisInt<1>>;

@@ -48,7 +48,6 @@ class Loads { bit mayLoad = true; }
 class Stores { bit mayStore = true; }
 class Updates : Loads, Stores;
 class WritesFlags { list<Register> Defs = [EFLAGS]; }
-class ReadsFlags { list<Register> Uses = [EFLAGS]; }
 
 // An operand size. `Load` gives a value whose low bits are those in memory, and `Store` writes them back.
 class Width<int size, string suffix, RegisterClass class_, Immediate immediate, SDNodeXForm low,

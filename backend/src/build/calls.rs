@@ -328,7 +328,7 @@ impl<'a> Lowering<'a> {
             return self.inline_assembly(call, ty, &[]);
         }
         if call.tail == TailKind::MustTail {
-            return unsupported(match self.dag.description.target.frame.global_entry {
+            return unsupported(match self.dag.description.target.frame.local_entry() {
                 Some(_) => "a `musttail` call that needs the caller's frame, or may leave the module,",
                 None => "a `musttail` call that needs the caller's frame",
             });
@@ -418,7 +418,7 @@ impl<'a> Lowering<'a> {
             let callee = &self.module[id];
             callee.function().is_some() && callee.is_definition() && (callee.dso_local || is_forced)
         };
-        let keeps_table = self.dag.description.target.frame.global_entry.is_none()
+        let keeps_table = self.dag.description.target.frame.local_entry().is_none()
             || matches!(call.callee, Callee::Direct(id) if stays_here(id));
         if !keeps_promises || !keeps_table || !self.dag.legality.has(op::TAIL_CALL, self.dag.pointer_type()) {
             return Ok(false);

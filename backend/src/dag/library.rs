@@ -17,7 +17,7 @@ pub fn routine(dag: &Dag, op: Op, keys: [Ty; 2]) -> Option<&'static str> {
     let is_passed = |ty: Ty| {
         !ty.is_integer() || ty.bits() <= widest_integer(dag) && !matches!(dag.legality.action(ty), Action::Promote(_))
     };
-    let rules = [&dag.description.rules, &GENERIC].into_iter().filter(|_| !dag.description.target.object.lacks_library);
+    let rules = [&dag.description.rules, &GENERIC].into_iter().filter(|_| dag.description.has_library);
     let mut all = rules.flat_map(|rules| rules.libcalls);
     let found = all.find(|&&Libcall(known, types, _)| known == op && types == keys);
     found.map(|libcall| libcall.2).filter(|name| !name.is_empty() && keys.into_iter().all(is_passed))
@@ -30,7 +30,7 @@ pub fn c_int(dag: &Dag) -> Ty {
 
 impl Dag {
     pub fn call_library(&mut self, name: &'static str, operands: &[Value], result: Ty) -> Result<Value> {
-        if self.description.target.object.lacks_library {
+        if !self.description.has_library {
             return Err(Error::new(format!("this needs the routine `{name}`, and the target has no library")));
         }
         let is_its_own = |convention: &CallingConv| convention.routines.iter().any(|start| name.starts_with(start));

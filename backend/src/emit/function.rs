@@ -2,16 +2,16 @@
 
 use smallvec::SmallVec;
 
-use super::assembler::{pad_code, place_of, reference};
-use super::handlers::{self, Handlers};
+use super::assembler::{place_of, reference};
+use super::function_text::Tables;
+use super::handlers::Handlers;
 use super::inline::Unit;
-use super::names::{Label, write_number};
 use super::stack_maps::Records;
-use super::{Assembler, Emitter, Format, Printer, unwind, unwind_index};
+use super::{Assembler, Emitter, Format, unwind_index};
 use crate::debug::FunctionInfo;
 use crate::error::{Error, Result};
 use crate::ir::{self, BlockAddressId, FunctionFlags, GlobalId};
-use crate::mir::{Directive, Function, Operand, Signature, Symbol, SymbolRef, UnwindStep};
+use crate::mir::{Function, Operand, Signature, Symbol, SymbolRef, UnwindStep};
 use crate::target::{Features, Opcode, RelocationBase, VirtualMachine};
 
 /// One function's share of the output.
@@ -47,13 +47,6 @@ impl FunctionCode {
     pub(super) fn empty(id: GlobalId, function: &Function) -> Self {
         Self { id, features: function.features, alignment: 1, ..Self::default() }
     }
-}
-
-/// What refers to places in a function's code.
-struct Tables<'t> {
-    unwinds: bool,
-    handlers: Option<&'t Handlers>,
-    debug_info: Option<&'t mut FunctionInfo>,
 }
 
 impl Emitter<'_> {
@@ -138,20 +131,6 @@ impl Emitter<'_> {
         })
     }
 
-    fn expand_long_branches(&self, function: &mut Function) {
-        let expansion = |opcode| self.target.instruction(opcode).expansion;
-        if function.code.iter().any(|inst| expansion(inst.opcode).is_some()) {
-            function.rewrite_code(&mut Vec::new(), |function, _, old, new| {
-                for &inst in old {
-                    match expansion(inst.opcode) {
-                        Some(template) => new.extend(function.rewritten(self.target, template, inst)),
-                        None => new.push(inst),
-                    }
-                }
-            });
-        }
-    }
-
     fn alignment(&self, symbol: &ir::Symbol, flags: FunctionFlags, function: &Function) -> u64 {
         let syntax = &self.target.syntax;
         let mut alignment = syntax.instruction_unit();
@@ -162,94 +141,6 @@ impl Emitter<'_> {
             alignment = syntax.loop_alignment;
         }
         symbol.align.map_or(1, |stated| stated.bytes()).max(alignment.into())
-    }
-
-    fn print(
-        &self,
-        assembler: &mut Assembler,
-        id: GlobalId,
-        function: &Function,
-        addressed: &[(BlockAddressId, u32)],
-        Tables { unwinds, handlers, mut debug_info }: Tables,
-    ) -> Vec<u8> {
-        let Assembler { code, text, is_destination, .. } = assembler;
-        is_destination.clear();
-        is_destination.resize(function.blocks.len() + function.label_count as usize, false);
-        let by_branch = code.fixups.iter().filter_map(|fixup| place_of(function, fixup.operand));
-        let by_table = function.jump_tables.iter().flat_map(|table| table.entries.iter().copied());
-        let by_handlers = handlers.iter().flat_map(|it| it.exceptions.call_sites.iter().map(|site| site.landing));
-        // Tables that name labels measure from the entry.
-        is_destination[0] = function.label_count != 0;
-        by_branch.chain(by_table).chain(by_handlers).for_each(|place| is_destination[place as usize] = true);
-
-        text.clear();
-        let mut printer = Printer { target: self.target, names: &self.names, id, function, operands: &[], out: text };
-        let directives = self.target.object.directives.iter().filter(|(test, ..)| test.passes(function.features));
-        directives.clone().for_each(|(_, before, _)| printer.text(before));
-        if let Some(entry) = self.target.frame.global_entry.as_ref().filter(|_| function.frame.has_global_entry) {
-            let (before, after) = entry.directive.split_once("{}").unwrap_or_default();
-            printer.text(before);
-            self.names.write(printer.out, Label::Global(id));
-            printer.text(after);
-        }
-        printer.text(if unwinds { "\t.cfi_startproc\n" } else { "" });
-        if let Some(handlers) = handlers.filter(|_| self.target.object.unwind_index.is_none()) {
-            let personality = ("\t.cfi_personality ", handlers::INDIRECT, Label::Pointer(handlers.personality));
-            for (directive, encoding, label) in [personality, ("\t.cfi_lsda ", handlers::RELATIVE, Label::Handlers(id))]
-            {
-                printer.text(&format!("{directive}{}, ", encoding.0));
-                self.names.write(printer.out, label);
-                printer.text("\n");
-            }
-        }
-        let mut addressed = addressed.iter().peekable();
-        for (index, block) in (0..).zip(&function.blocks) {
-            if block.is_aligned {
-                printer.text("\t.p2align\t");
-                write_number(printer.out, self.target.syntax.loop_alignment.ilog2().into());
-                printer.text("\n");
-            }
-            while let Some((address, _)) = addressed.next_if(|entry| entry.1 == index) {
-                printer.define(Label::BlockAddress(address.as_u32()));
-            }
-            if is_destination[index as usize] {
-                printer.define(Label::Place { function: id, index });
-            }
-            for &inst in function.block_code(index) {
-                match (inst.opcode, function.operands_of(inst)) {
-                    (Opcode::LABEL, &[Operand::Label(label)])
-                        if let Some(row) = debug_info.as_mut().and_then(|info| info.row_at(label)) =>
-                    {
-                        row.place = printer.out.len() as u32;
-                    }
-                    (Opcode::LABEL, &[Operand::Label(label)]) if function.packets.contains(&label) => {
-                        printer.text(["\t{\n", "\t}\n"][(label - function.packets.start) as usize % 2]);
-                    }
-                    (Opcode::LABEL, &[label, ref filler @ ..]) if let Some(index) = place_of(function, label) => {
-                        printer.define(Label::Place { function: id, index });
-                        if let [Operand::Immediate(count)] = *filler {
-                            let mut bytes = Vec::new();
-                            pad_code(self.target, &mut bytes, count as usize);
-                            bytes.iter().for_each(|byte| printer.text(&format!("\t.byte\t{byte}\n")));
-                        }
-                    }
-                    (Opcode::UNWIND, &[Operand::Immediate(step)]) => {
-                        if unwinds {
-                            unwind::print(printer.out, self.target, function.unwind_steps[step as usize]);
-                        }
-                    }
-                    (Opcode::DIRECTIVE, &[Operand::Immediate(index)]) => {
-                        if let Directive::Text(lines, _) = &function.assembly.directives[index as usize] {
-                            printer.out.extend_from_slice(lines);
-                        }
-                    }
-                    _ => printer.annotated(inst),
-                }
-            }
-        }
-        printer.text(if unwinds { "\t.cfi_endproc\n" } else { "" });
-        directives.rev().for_each(|(.., after)| printer.text(after));
-        text.clone()
     }
 }
 

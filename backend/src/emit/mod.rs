@@ -20,6 +20,7 @@ mod debug;
 mod elf;
 mod encoder;
 mod function;
+mod function_text;
 mod handlers;
 mod inline;
 mod names;

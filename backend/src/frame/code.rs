@@ -94,7 +94,9 @@ impl<'a> Writer<'a> {
             self.offset(info.base_pointer, info.stack_pointer, 0);
         }
         if let Some((pointer, true)) = self.function.frame.global_pointer {
-            super::globals::instantiate(target, self.function, pointer, pointer.in_prologue, |it| self.code.push(it));
+            super::global_pointer::instantiate(target, self.function, pointer, pointer.in_prologue, |it| {
+                self.code.push(it)
+            });
         }
         self.finish()
     }

@@ -15,16 +15,14 @@
 //! The stack pointer moves only in the prologue, in epilogues and for dynamic allocations.
 
 mod code;
-mod entry;
-mod globals;
+mod global_pointer;
 mod plan;
 mod shrink;
 mod unwind;
 mod widen;
 mod window;
 
-pub use entry::add_global_entry;
-pub use globals::reserve_global_pointer;
+pub use global_pointer::{add_global_entry, reserve_global_pointer};
 
 use crate::mir::{FlagLiveness, Function, Inst, Operand, StackAddress};
 use crate::target::{Properties, Target};
@@ -57,12 +55,7 @@ impl FrameBuilder {
             is_in_range &= self.add_prologue_and_epilogues(target, function, may_shrink)?;
         }
         if let Some((pointer, _)) = function.frame.global_pointer {
-            function.rewrite_code(&mut self.spare, |function, block, old, new| {
-                if block == 0 {
-                    globals::instantiate(target, function, pointer, pointer.at_entry, |inst| new.push(inst));
-                }
-                new.extend_from_slice(old);
-            });
+            global_pointer::set_at_entry(target, function, pointer, &mut self.spare);
         }
         if is_in_range { Ok(()) } else { widen::run(target, function, &mut self.flags, &mut self.spare) }
     }

@@ -37,7 +37,7 @@ pub struct Frame {
     /// Whether it has no prologue or epilogue, as its inline assembly does their work.
     pub is_naked: bool,
     pub forbids_red_zone: bool,
-    /// Once its code is final: whether that starts with the target's `GlobalEntry`.
+    /// Once its code is final: whether that starts by setting a `SharedGlobalPointer`.
     pub has_global_entry: bool,
     /// If it is not 0, the stack is touched at least this often as it grows.
     pub probe_interval: u32,

@@ -78,7 +78,7 @@ fn compile_module(
 ) -> Result<(Vec<u8>, Report)> {
     let mut report = Report::default();
     check_layout(description, module)?;
-    if settings.emit.position_independent && description.target.object.refused_features.contains(&"pic") {
+    if settings.emit.position_independent && description.refused_features.contains(&"pic") {
         return Err(Error::new(format!("position-independent code is not supported on {}", description.target.name)));
     }
     let is_defined = |name: &&str| module.defined_functions().any(|id| *module[id].name == *name.as_bytes());

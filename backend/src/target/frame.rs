@@ -36,7 +36,6 @@ pub struct FrameInfo {
     pub push_frame: Template,
     /// How far above the stack pointer of a function's entry unwind tables put the canonical frame address.
     pub frame_address_bias: i32,
-    pub global_entry: Option<GlobalEntry>,
     /// Hole: a register of `push_class`. Without these, registers are stored after the stack pointer has moved.
     pub push: Template,
     pub pop: Template,
@@ -72,6 +71,10 @@ pub struct FrameInfo {
 }
 
 impl FrameInfo {
+    pub fn local_entry(&self) -> Option<&'static LocalEntry> {
+        self.global_pointers.iter().find_map(|pointer| pointer.local_entry.as_ref())
+    }
+
     pub fn home(&self, register: PhysReg) -> Option<i32> {
         self.homes.iter().find(|&&(own, _)| own == register).map(|&(_, offset)| offset)
     }
@@ -99,7 +102,7 @@ pub struct Window {
     pub exits: &'static [(Opcode, Opcode)],
 }
 
-/// A callee-saved register that holds the base of the global offset table in the functions that name it.
+/// The register that holds the base of the global offset table in the functions that need it.
 #[derive(Debug)]
 pub struct GlobalPointer {
     pub features: FeatureTest,
@@ -111,16 +114,13 @@ pub struct GlobalPointer {
     pub relocations: [RelocationId; 2],
     pub at_entry: Template,
     pub in_prologue: Template,
+    /// Present if all functions of a module share the pointer. Otherwise the register is a callee-saved one.
+    pub local_entry: Option<LocalEntry>,
 }
 
-/// What a function starts with if it needs its module's table of addresses. Callers in that module enter after it.
+/// How the linker is told that callers in the same module may enter a function after the pointer is set.
 #[derive(Debug)]
-pub struct GlobalEntry {
-    pub pointer: PhysReg,
-    pub symbol: &'static str,
-    pub relocations: &'static [RelocationId],
-    /// Holes: the symbol, with each of the relocations.
-    pub code: Template,
+pub struct LocalEntry {
     /// For `st_other`.
     pub symbol_bits: u8,
     /// It has the function as `{}`.

@@ -14,8 +14,6 @@ pub struct ObjectInfo {
     pub attribute_directive: &'static str,
     /// If they are needed: the local symbols that mark where code starts, and where data does among it.
     pub mapping_symbols: &'static [&'static str],
-    /// A triple that ends otherwise means another ABI.
-    pub triple_ending: &'static str,
     pub unwind_index: Option<UnwindIndex>,
     pub attributes: &'static [BuildAttribute],
     /// The lines of assembly before and after each function whose features pass.
@@ -28,12 +26,9 @@ pub struct ObjectInfo {
     pub symbol_shift: u32,
     /// Where no loader does it: the routines that copy data, clear it, and run `.ctors` and `.dtors`.
     pub startup: &'static [&'static str],
-    pub lacks_library: bool,
     /// How the name of the section for an interrupt handler's address starts.
     pub vector_section: &'static str,
     pub address_spaces: &'static [AddressSpace],
-    /// Each with its sign.
-    pub refused_features: &'static [&'static str],
 }
 
 /// A section with one entry, which each object has whose features pass.

@@ -4,6 +4,7 @@ mod assembly;
 mod calling;
 pub mod encoding;
 pub mod features;
+mod frame;
 pub mod instructions;
 mod object;
 pub mod operands;
@@ -12,7 +13,6 @@ mod predication;
 pub mod registers;
 mod templates;
 mod virtual_machine;
-mod windows;
 
 use crate::errors::{Errors, Result, error, fail};
 use crate::fields::{Fields, Numbered, constant_name, number};
@@ -21,7 +21,7 @@ use dagsel_dsl::{Record, Records};
 use features::Features;
 use instructions::{Instruction, Instructions};
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::quote;
 use registers::Registers;
 use std::collections::HashMap;
 use templates::{holes, holes_of};
@@ -197,69 +197,8 @@ impl<'a> Machine<'a> {
         })
     }
 
-    fn frame(&self, model: &Model<'a>, record: Record<'a>) -> Result<TokenStream> {
-        let mut fields = Vec::new();
-        for field in ["StackPointer", "StackPointerCopy", "FramePointer", "BasePointer", "ReturnAddress"] {
-            fields.push((field, self.registers.field(record, field)?));
-        }
-        for field in [
-            "StackAlignment",
-            "StackBias",
-            "ReturnAddressBytes",
-            "RedZone",
-            "GivenBytes",
-            "SaveReach",
-            "ReservedBytes",
-            "FrameAddressBias",
-        ] {
-            fields.push((field, number(record.int::<u32>(field)?).into_token_stream()));
-        }
-        for (field, names) in [
-            ("Push", &["reg"][..]),
-            ("Pop", &["reg"]),
-            ("PushSeveral", &["mask"]),
-            ("PopSeveral", &["mask"]),
-            ("PopAndReturn", &["mask"]),
-            ("ReadStackPointer", &["dst", "src"]),
-            ("WriteStackPointer", &["dst", "src"]),
-            ("Probe", &["imm"]),
-            ("StoreRange", &["first", "last", "slot"]),
-            ("LoadRange", &["first", "last", "slot"]),
-            ("PushFrame", &["reg", "imm"]),
-            ("AddImmediate", &["reg", "imm"]),
-            ("AndImmediate", &["reg", "imm"]),
-            ("OffsetRegister", &["dst", "src", "imm"]),
-        ] {
-            let lines = record.dags(field)?;
-            let is_needed =
-                ["AndImmediate", "OffsetRegister"].contains(&field) && record.def("FramePointer")?.name() != "noreg";
-            if is_needed && lines.is_empty() {
-                return fail(format!("a frame with a frame pointer needs `{field}`"), record.span(), "this has none");
-            }
-            fields.push((field, self.template(&lines, &holes(names))?));
-        }
-        let push_class = record.def("PushClass").ok().map(|class| self.registers.class_numbers.number(class));
-        let push_class = number(push_class.or(self.registers.class_of(model.types.pointer)).unwrap_or(0));
-        fields.push(("ExceptionRegisters", self.registers.list_field(record, "ExceptionRegisters")?));
-        let filler = record.def("SlotFiller").ok().map(|it| self.opcode(it));
-        fields.push(("SlotFiller", filler.map_or(quote!(None), |filler| quote!(Some(#filler)))));
-        fields.push(("Window", self.window(model.records)?));
-        fields.push(("GlobalPointers", self.global_pointers(model.records)?));
-        let homes = record.defs("Homes")?.into_iter().map(|home| {
-            let (register, offset) = (self.registers.field(home, "Saved")?, number(home.int::<i32>("Offset")?));
-            Ok(quote!((#register, #offset)))
-        });
-        let homes = homes.collect::<Result<Vec<_>>>()?;
-        fields.push(("Homes", quote!(&[#(#homes),*])));
-        let entry = model.records.derived_from("GlobalEntry").next().map(|it| self.global_entry(it)).transpose()?;
-        fields.push(("GlobalEntry", entry.map_or(quote!(None), |entry| quote!(Some(#entry)))));
-        fields.push(("PushClass", quote!(ClassId(#push_class))));
-        fields.push(("FramePointerAtTop", record.flag("FramePointerAtTop")?.into_token_stream()));
-        fields.push(("ReturnAddressIsScratch", record.flag("ReturnAddressIsScratch")?.into_token_stream()));
-        fields.push(("Jump", self.instructions.path(self.instructions.numbers.number(record.def("Jump")?))));
-        let (names, values): (Vec<_>, Vec<_>) =
-            fields.into_iter().map(|(name, value)| (snake_case(name), value)).unzip();
-        Ok(quote!(FrameInfo { #(#names: #values),* }))
+    pub fn opcode(&self, instruction: Record<'a>) -> TokenStream {
+        self.instructions.path(self.instructions.numbers.number(instruction))
     }
 }
 

@@ -1,6 +1,5 @@
 //! Relocations, and what else an object says about the machine.
 
-use super::templates::holes;
 use super::{Machine, flags};
 use crate::errors::{Result, unknown};
 use crate::fields::{Fields, number};
@@ -39,20 +38,6 @@ impl<'a> Machine<'a> {
                 elf_type: #elf_type, bytes: #bytes, base: RelocationBase::#base, prefix: #prefix, suffix: #suffix,
                 #flags, signed_low_bits: #low_bits, companion: #companion, ahead: #ahead, addend: &[#(#addend),*],
                 addend_bits: #addend_bits,
-            }
-        })
-    }
-
-    pub fn global_entry(&self, record: Record<'a>) -> Result<TokenStream> {
-        let (pointer, symbol) = (self.registers.field(record, "Pointer")?, record.text("Symbol")?);
-        let relocations = record.defs("Relocations")?;
-        let code = self.template(&record.dags("Code")?, &holes(&["first", "second"][..relocations.len().min(2)]))?;
-        let relocations = relocations.into_iter().map(|it| number(self.relocations.number(it)));
-        let (bits, directive) = (number(record.int::<u8>("SymbolBits")?), record.text("Directive")?);
-        Ok(quote! {
-            GlobalEntry {
-                pointer: #pointer, symbol: #symbol, relocations: &[#(RelocationId(#relocations)),*], code: #code,
-                symbol_bits: #bits, directive: #directive,
             }
         })
     }
@@ -109,25 +94,21 @@ impl<'a> Machine<'a> {
         })?;
         let (vendor, startup) =
             (target.text("AttributeVendor")?, target.list("StartupRoutines", |value| value.as_str())?);
-        let refused = target.list("RefusedFeatures", |value| value.as_str())?;
         let symbol_shift = number(target.int::<u8>("SymbolAlignment")?.max(1).ilog2());
-        let (lacks_library, vector_section) = (!target.flag("HasLibrary")?, target.text("VectorSection")?);
+        let vector_section = target.text("VectorSection")?;
         let addends_in_place = target.flag("AddendsInPlace")?;
         let mapping = target.list("MappingSymbols", |value| value.as_str())?;
-        let [section, directive, ending] =
-            ["AttributeSection", "AttributeDirective", "TripleEnding"].map(|field| target.text(field));
-        let (section, directive, ending) = (section?, directive?, ending?);
+        let (section, directive) = (target.text("AttributeSection")?, target.text("AttributeDirective")?);
         let index = records.derived_from("UnwindIndex").next().map(|record| self.unwind_index(record)).transpose()?;
         let index = index.map_or(quote!(None), |index| quote!(Some(#index)));
         Ok(quote! {
             ObjectInfo {
                 mapping_symbols: &[#(#mapping),*], attribute_section: #section,
-                attribute_directive: #directive, triple_ending: #ending, unwind_index: #index,
-                lacks_library: #lacks_library, vector_section: #vector_section,
-                addends_in_place: #addends_in_place,
+                attribute_directive: #directive, unwind_index: #index,
+                vector_section: #vector_section, addends_in_place: #addends_in_place,
                 flags: #flags, vendor: #vendor, attributes: #attributes, directives: #directives,
                 opening: #opening, sections: #sections, got_scope: GotScope::#scope, symbol_shift: #symbol_shift,
-                startup: &[#(#startup),*], address_spaces: #spaces, refused_features: &[#(#refused),*],
+                startup: &[#(#startup),*], address_spaces: #spaces,
             }
         })
     }

@@ -283,13 +283,13 @@ impl<'c, 'a> Layout<'c, 'a> {
             Kind::Indirect => elf::STT_GNU_IFUNC,
             Kind::Object => elf::STT_OBJECT,
         };
-        if let Some(global_entry) = &self.contents.emitter.target.frame.global_entry
+        if let Some(local_entry) = self.contents.emitter.target.frame.local_entry()
             && entry.kind == elf::STT_FUNC
             && let (base, 0) = symbols::base(module, id)
             && let Ok(position) = self.contents.functions.binary_search_by_key(&base, |code| code.id)
             && self.contents.functions[position].has_global_entry
         {
-            entry.other = global_entry.symbol_bits;
+            entry.other = local_entry.symbol_bits;
         }
         if let Some(variable) = symbols::as_common(symbol) {
             (entry.home, entry.value, entry.size) = (Home::Common, variable.align.bytes(), variable.size.max(1));
