@@ -15,7 +15,11 @@ fn names_in(folder: &Path) -> Vec<String> {
 
 #[test]
 fn transcripts() {
-    trycmd::TestCases::new().case("tests/command/*.trycmd").case("tests/command/*.toml").case("docs/command.md");
+    trycmd::TestCases::new()
+        .case("tests/command/*.trycmd")
+        .case("tests/command/*.toml")
+        .case("docs/command.md")
+        .case("docs/architecture.md");
 }
 
 #[test]
