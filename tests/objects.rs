@@ -157,6 +157,20 @@ int main(void) { count++; per_thread += 10; return chosen() != 4332; }";
     workshop.run("main", Duration::from_secs(60)).unwrap();
 }
 
+/// No dynamic linker for Hexagon is at hand, but the static one says whether the code would need to be changed.
+#[test]
+#[ignore = "needs lld-22"]
+fn code_for_hexagon_can_be_shared() {
+    for recipe in built().filter(|recipe| recipe.name == "hexagon") {
+        let workshop = Workshop::new(recipe).unwrap();
+        for text in [include_str!("codegen/hexagon-pic.ll"), include_str!("run/switches.ll")] {
+            workshop.write("library.ll", text).unwrap();
+            compile(recipe, &workshop, "-relocation-model=pic -filetype=obj library.ll").unwrap();
+            workshop.llvm("ld.lld", "-shared -z text library.o -o library.so").run().unwrap();
+        }
+    }
+}
+
 /// Lazy binding and the dynamic model of thread-local storage both need to find the table.
 #[test]
 #[ignore = "needs the emulators"]

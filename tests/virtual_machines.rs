@@ -58,7 +58,13 @@ fn webassembly_is_encoded_as_llvm_mc_encodes_its_text() {
     let code = |object: &str| -> Vec<String> {
         let listing = llvm("llvm-objdump-22", &format!("-dr --no-leading-addr --no-show-raw-insn {object}"));
         let listing = linked.replace_all(listing.split_once("CODE").map_or("", |it| it.1), "$1");
-        let lines = listing.lines().filter(|line| !line.ends_with(':') && !line.trim_end().ends_with(':'));
+        // An assembler orders functions by their first mention.
+        let mut functions: Vec<_> = listing.split("\n<").collect();
+        functions.sort_unstable();
+        let lines = functions
+            .into_iter()
+            .flat_map(str::lines)
+            .filter(|line| !line.ends_with(':') && !line.trim_end().ends_with(':'));
         lines
             .map(|line| line.split('#').next().unwrap().trim().into())
             .filter(|line: &String| !line.is_empty())

@@ -75,7 +75,7 @@ class VaField<int offset> { int Offset = offset; }
 class VaRegisterOffset<int offset, int group> : VaField<offset> { int Group = group; }
 // In the size of a pointer: how many registers of a group are taken.
 class VaRegisterCount<int offset, int group> : VaRegisterOffset<offset, group>;
-// A pointer to the next saved register, where there is one group. `va_arg` is then left to the front end.
+// A pointer to the next saved register, where there is one group. A `VaGroupEnd` and a `VaNextOnStack` follow.
 class VaNextSaved<int offset> : VaField<offset>;
 class VaNextOnStack<int offset> : VaField<offset>;
 class VaSaveArea<int offset> : VaField<offset>;

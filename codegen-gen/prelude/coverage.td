@@ -21,7 +21,8 @@ class Lowering<list<SDNode> nodes, list<SDNode> builds = []> {
 class Optional<list<SDNode> nodes> : Lowering<nodes>;
 def : Optional<[fpimm, zextload, sextload, truncstore, float_to_bits, bits_to_float, push_result, pop_result]>;
 def : Optional<[unaligned_load, unaligned_store, prefetch, flush_windows]>;
-def : Optional<[atomic_load, atomic_store, atomic_swap, atomic_load_add, atomic_cmp_swap, atomic_cmp_swap_pair]>;
+def : Optional<[atomic_load, atomic_store, atomic_swap, atomic_load_add, atomic_load_and, atomic_load_or,
+                atomic_load_xor, atomic_cmp_swap, atomic_cmp_swap_pair]>;
 def : Optional<[got_symbol, local_tls_symbol, got_tls_symbol, descriptor_symbol, dynamic_tls_symbol, thread_pointer,
                 guard_address, builtin_setjmp, builtin_longjmp]>;
 def : Optional<[addc, adde, subc, sube, cmpc, cmpe, chain_lt, chain_ge, chain_ult, chain_uge, chain_eq, chain_ne]>;

@@ -230,9 +230,12 @@ class Atomic<SDTypeProfile profile> : SDNode<profile, [SDNPMayLoad, SDNPMayStore
 def SDTAtomicUpdate : SDTypeProfile<1, 2, [SDTCisInt<0>, SDTCisScalar<0>, SDTCisPtrTy<1>, SDTCisSameAs<0, 2>]>;
 def atomic_load  : SDNode<SDTIntLoad, [SDNPMayLoad, SDNPSideEffect, SDNPInnerType]>;
 def atomic_store : SDNode<SDTIntStore, [SDNPMayStore, SDNPSideEffect, SDNPInnerType]>;
-// Where a target lacks one of these two, it becomes a loop around `atomic_cmp_swap`, as all other updates do.
+// Where a target lacks one of these, it becomes a loop around `atomic_cmp_swap`, as all other updates do.
 def atomic_swap     : Atomic<SDTAtomicUpdate>;
 def atomic_load_add : Atomic<SDTAtomicUpdate>;
+def atomic_load_and : Atomic<SDTAtomicUpdate>;
+def atomic_load_or  : Atomic<SDTAtomicUpdate>;
+def atomic_load_xor : Atomic<SDTAtomicUpdate>;
 // Address, expected value, new value; gives the old value.
 def atomic_cmp_swap : Atomic<SDTypeProfile<1, 3, [SDTCisInt<0>, SDTCisScalar<0>, SDTCisPtrTy<1>, SDTCisSameAs<0, 2>,
                                                   SDTCisSameAs<0, 3>]>>;
@@ -245,6 +248,7 @@ foreach type = [i8, i16, i32, i64] in {
   defvar suffix = !cast<string>(type);
   foreach node = [zextload, sextload, truncstore] in
     def !cast<string>(node) # suffix : Narrow<node, type>;
-  foreach node = [sext_inreg, atomic_load, atomic_store, atomic_swap, atomic_load_add, atomic_cmp_swap] in
+  foreach node = [sext_inreg, atomic_load, atomic_store, atomic_swap, atomic_load_add, atomic_load_and, atomic_load_or,
+                  atomic_load_xor, atomic_cmp_swap] in
     def !cast<string>(node) # "_" # suffix : Narrow<node, type>;
 }

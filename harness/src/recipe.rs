@@ -38,6 +38,8 @@ pub struct Recipe {
     pub abi_partner: Option<String>,
     /// The most IR instructions in one program, if the machine is small. A wide one counts once for each 32 bits.
     pub capacity: Option<usize>,
+    /// If no argument can go on the stack: how many registers there are for them. A result then has one.
+    pub argument_registers: Option<usize>,
     /// Words by which the compiler or the linker says that a program does not fit. `|` separates several.
     pub too_large: Option<String>,
     /// Absolute addresses, at each of which a program may use two bytes.

@@ -1,6 +1,7 @@
 //! `dagsel-rbpf OBJECT...` links little-endian BPF objects and runs their `main` under `rbpf`, for tests and the fuzzer.
 //!
-//! Helper 1 writes a byte. The address of a function is its offset in the code.
+//! With `--link` first, it only says whether they can run. Helper 1 writes a byte. The address of a function is its
+//! offset in the code as it is linked.
 
 use object::{Object, ObjectSection, ObjectSymbol, RelocationTarget, SectionKind, SymbolKind};
 use std::collections::HashMap;
@@ -12,11 +13,12 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 const MEMORY_BYTES: usize = 1 << 22;
 const CALL: u8 = 0x85;
 const CALL_REGISTER: u8 = 0x8D;
+const MOVE: u8 = 0xB0;
 const WIDE_CONSTANT: u8 = 0x18;
 const EXIT: [u8; 8] = [0x95, 0, 0, 0, 0, 0, 0, 0];
 
-fn instruction(opcode: u8, registers: u8, offset: u8, constant: u64) -> [u8; 8] {
-    (u64::from_le_bytes([opcode, registers, offset, 0, 0, 0, 0, 0]) | constant << 32).to_le_bytes()
+fn instruction(opcode: u8, registers: u8, offset: i16, constant: u64) -> [u8; 8] {
+    (u64::from(opcode) | u64::from(registers) << 8 | u64::from(offset as u16) << 16 | constant << 32).to_le_bytes()
 }
 
 fn call(from: usize, to: u64) -> [u8; 8] {
@@ -67,7 +69,7 @@ fn link(files: &[object::File], memory: &mut [u8]) -> Result<Vec<u8>> {
         }
     }
     replace_indirect_calls(&mut code, &functions);
-    Ok(code)
+    replace_atomics(code.as_chunks().0)
 }
 
 fn relocate(code: &mut [u8], place: usize, address: u64) -> Result<()> {
@@ -99,11 +101,68 @@ fn replace_indirect_calls(code: &mut Vec<u8>, functions: &[u64]) {
     }
 }
 
+/// What an atomic instruction does where there is one thread. It borrows two registers, and keeps them below the frame.
+fn without_atomic(word: [u8; 8]) -> Vec<[u8; 8]> {
+    let [opcode @ (0xC3 | 0xDB), registers, low, high, action, ..] = word else { return vec![word] };
+    let (base, value, offset) = (registers & 15, registers >> 4, i16::from_le_bytes([low, high]));
+    let free: Vec<_> = (1..=4).filter(|&it| it != base && it != value).collect();
+    let (old, new, size) = (free[0], free[1], opcode & 0x18);
+    let (arithmetic, branch) = if size == 0 { (4, 6) } else { (7, 5) };
+    let compute = |operation: u8, to: u8, from: u8| instruction(operation | 8 | arithmetic, from << 4 | to, 0, 0);
+    let store = |from: u8| instruction(0x63 | size, from << 4 | base, offset, 0);
+    let borrowed = [(old, -520), (new, -528)];
+    let mut code = Vec::from(borrowed.map(|(it, at)| instruction(0x7B, it << 4 | 10, at, 0)));
+    code.push(instruction(0x61 | size, base << 4 | old, offset, 0));
+    match action {
+        0xF1 => code.extend([instruction(0x58 | branch, old, 1, 0), store(value), compute(MOVE, 0, old)]),
+        0xE1 => code.extend([store(value), compute(MOVE, value, old)]),
+        _ => {
+            code.extend([compute(MOVE, new, old), compute(action & 0xF0, new, value), store(new)]);
+            code.extend((action & 1 == 1).then(|| compute(MOVE, value, old)));
+        }
+    }
+    code.extend(borrowed.map(|(it, at)| instruction(0x79, 10 << 4 | it, at, 0)));
+    code
+}
+
+/// `rbpf` has only the atomic addition that gives no result. Branches and calls grow with the code that they pass.
+fn replace_atomics(code: &[[u8; 8]]) -> Result<Vec<u8>> {
+    let (mut starts, mut longer) = (Vec::new(), Vec::new());
+    for &word in code {
+        starts.push(longer.len());
+        longer.extend(without_atomic(word));
+    }
+    starts.push(longer.len());
+    // It counts them in 16 bits when it branches.
+    i16::try_from(longer.len()).map_err(|_| "the code will not fit in the 32,767 instructions that `rbpf` can run")?;
+    for (index, word) in code.iter().enumerate() {
+        let distance =
+            |old: i32| starts[(index + 1).wrapping_add_signed(old as isize)] as i64 - starts[index + 1] as i64;
+        let moved = &mut longer[starts[index]];
+        match *word {
+            [CALL, 0x10, _, _, old @ ..] => {
+                moved[4..].copy_from_slice(&i32::try_from(distance(i32::from_le_bytes(old)))?.to_le_bytes());
+            }
+            [opcode, _, low, high, ..] if matches!(opcode & 7, 5 | 6) => {
+                let new = i16::try_from(distance(i16::from_le_bytes([low, high]).into()))?;
+                moved[2..4].copy_from_slice(&new.to_le_bytes());
+            }
+            _ => {}
+        }
+    }
+    Ok(longer.concat())
+}
+
 fn main() -> Result<ExitCode> {
-    let objects = std::env::args().skip(1).map(std::fs::read).collect::<std::io::Result<Vec<_>>>()?;
+    let mut arguments = std::env::args().skip(1).peekable();
+    let only_links = arguments.next_if_eq("--link").is_some();
+    let objects = arguments.map(std::fs::read).collect::<std::io::Result<Vec<_>>>()?;
     let files = objects.iter().map(|bytes| object::File::parse(&**bytes)).collect::<object::Result<Vec<_>>>()?;
     let mut memory = vec![0; MEMORY_BYTES];
     let code = link(&files, &mut memory)?;
+    if only_links {
+        return Ok(ExitCode::SUCCESS);
+    }
     let mut machine = rbpf::EbpfVmRaw::new(None)?;
     // Its own stack has 512 bytes for all calls together, and its verifier lets no program use another.
     machine.set_verifier(|_| Ok(()))?;

@@ -107,22 +107,28 @@ def FRAME_ADDRESS : Pseudo<(outs GPR:$d), (ins GPR:$base, word:$i), [(X_MOV $d, 
 def : Pat<(i64 frameindex:$object), (FRAME_ADDRESS $object, 0)>;
 def : Pat<(add_like frameindex:$object, SImm<16>:$c), (FRAME_ADDRESS $object, $c)>;
 
+// The kernel's verifier accepts no loop around compare-and-swap, so each update that has an instruction needs it.
+defvar updates = [Spelled<"ADD", 0, "add", add>, Spelled<"OR", 4, "or", or>, Spelled<"AND", 5, "and", and>,
+                  Spelled<"XOR", 10, "xor", xor>];
 multiclass Atomics<RegisterClass RC, int opcode, string suffix> {
   defvar bits_ = RC.Size;
   defvar r0 = !if(!eq(bits_, 64), "r0", "w0");
   defvar type = RC.RegTypes[0];
   let hasSideEffects = true, mayLoad = true, mayStore = true in {
     let Constraints = "$a = $s" in {
-      def _FETCH_ADD : Inst<opcode, (outs RC:$s), (ins RC:$a, GPR:$d, Signed:$offset),
-                            "$s = atomic_fetch_add(" # Place<"$d", bits_>.Text # ", $s)", 1>;
+      foreach it = updates in
+        def _FETCH_ # it.Name : Inst<opcode, (outs RC:$s), (ins RC:$a, GPR:$d, Signed:$offset),
+                                     "$s = atomic_fetch_" # it.Text # "(" # Place<"$d", bits_>.Text # ", $s)",
+                                     !or(!shl(it.Code, 4), 1)>;
       def _EXCHANGE : Inst<opcode, (outs RC:$s), (ins RC:$a, GPR:$d, Signed:$offset),
                            "$s = xchg" # suffix # "($d $offset, $s)", 0xE1>;
     }
     def _CAS : Inst<opcode, (outs R0:$old), (ins R0:$expected, RC:$s, GPR:$d, Signed:$offset),
                     r0 # " = cmpxchg" # suffix # "($d $offset, " # r0 # ", $s)", 0xF1>;
   }
-  def : Pat<(!cast<Narrow>("atomic_load_add_i" # bits_) $p, type:$a),
-            (!cast<Instruction>(NAME # "_FETCH_ADD") $a, $p, (ops 0))>;
+  foreach it = updates in
+    def : Pat<(!cast<Narrow>("atomic_load_" # it.Text # "_i" # bits_) $p, type:$a),
+              (!cast<Instruction>(NAME # "_FETCH_" # it.Name) $a, $p, (ops 0))>;
   def : Pat<(!cast<Narrow>("atomic_swap_i" # bits_) $p, type:$a),
             (!cast<Instruction>(NAME # "_EXCHANGE") $a, $p, (ops 0))>;
   def : Pat<(!cast<Narrow>("atomic_cmp_swap_i" # bits_) $p, type:$old, $new),

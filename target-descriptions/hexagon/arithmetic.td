@@ -23,7 +23,6 @@ def : Shorten<(SET64 $d, SImm<8>:$high, SImm<8>:$low), (SET_PAIR $d, $high, $low
 defvar low = [{ c as i32 as i64 }];
 defvar high = [{ c >> 32 }];
 def : Pat<(i32 imm:$c), (SET_X $c)>;
-def : Pat<(i32 symbol:$s), (SET_X (Absolute $s))>;
 def : Pat<(f32 fpimm:$c), (SET_X low)>;
 def : Pat<(i64 imm:$c), (SET64 high, low)>;
 def : Pat<(f64 fpimm:$c), (SET64 high, low)>;
@@ -61,7 +60,6 @@ def ADDI : Plain<0xB000C000, Any, (outs GPR:$d), (ins GPR:$s, SImm<16>:$i), "$d 
 def ADDI_X : Extended<0xB000C000, Any, (outs GPR:$d), (ins GPR:$s, word:$i), "$d = add($s,#$i)">;
 def : Shorten<(ADDI_X $d, $s, SImm<16>:$i), (ADDI $d, $s, $i)>;
 def : Pat<(add i32:$a, imm:$c), (ADDI_X $a, $c)>;
-def : Pat<(add i32:$a, symbol:$s), (ADDI_X $a, (Absolute $s))>;
 def : Pat<(i32 frameindex:$object), (ADDI_X $object, 0)>;
 def : Pat<(add_like frameindex:$object, SImm<16>:$c), (ADDI_X $object, $c)>;
 multiclass Constant<int base, string text> {
@@ -86,7 +84,8 @@ multiclass Shift<int base, RegisterClass RC, string text, SDNode operation> {
 defm ASL_I : Shift<0x8C00C040, GPR, "$d = asl($s,#$i)", shl>;
 defm ASR_I : Shift<0x8C00C000, GPR, "$d = asr($s,#$i)", sra>;
 defm LSR_I : Shift<0x8C00C020, GPR, "$d = lsr($s,#$i)", srl>;
-defm ROL_I : Shift<0x8C00C060, GPR, "$d = rol($s,#$i)", rotl>;
+def ROL_I : WithAmount<0x8C00C060, GPR, (ins), "$d = rol($s,#$i)">;
+def : Pat<(rotl i32:$a, imm:$n), (ROL_I $a, [{ n & 31 }])>;
 defm ASL64_I : Shift<0x8000C040, PAIR, "$d = asl($s,#$i)", shl>;
 defm ASR64_I : Shift<0x8000C000, PAIR, "$d = asr($s,#$i)", sra>;
 defm LSR64_I : Shift<0x8000C020, PAIR, "$d = lsr($s,#$i)", srl>;
@@ -148,6 +147,7 @@ def LSR64 : Plain<0xC380C040, Upper, (outs PAIR:$d), (ins PAIR:$s, GPR:$t), "$d 
 def : Pat<(shl i64:$a, $n), (ASL64 $a, (LOW $n))>;
 def : Pat<(sra i64:$a, $n), (ASR64 $a, (LOW $n))>;
 def : Pat<(srl i64:$a, $n), (LSR64 $a, (LOW $n))>;
+def : Pat<(rotl i32:$a, $n), (HIGH (ASL64 (COMBINE $a, $a), (ANDI $n, 31)))>;
 def CL0_64 : Plain<0x8840C040, Upper, (outs GPR:$d), (ins PAIR:$s), "$d = cl0($s)">;
 def CT0_64 : Plain<0x88E0C040, Upper, (outs GPR:$d), (ins PAIR:$s), "$d = ct0($s)">;
 def POPCOUNT : Plain<0x8860C060, Upper, (outs GPR:$d), (ins PAIR:$s), "$d = popcount($s)">;

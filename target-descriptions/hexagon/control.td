@@ -88,8 +88,10 @@ let isCall = true in {
     def TAILR : Pseudo<(outs), (ins R28:$s), [(JUMPR $s)]> { let Pattern = [(tail_call $s)]; }
   }
 }
-def : Pat<(call symbol:$s), (CALL (Relative $s))>;
-def : Pat<(tail_call symbol:$s), (TAIL (Relative $s))>;
+foreach kind = [symbol, got_symbol] in {
+  def : Pat<(call kind:$s), (CALL (Relative $s))>;
+  def : Pat<(tail_call kind:$s), (TAIL (Relative $s))>;
+}
 def RETURN : Pseudo<(outs), (ins), [(JUMPR R31)]> {
   let Pattern = [(ret)];
   let isReturn = true;
@@ -145,7 +147,8 @@ foreach type = [f32, f64] in
 defm : Both<seteq, (ops i32:$a, imm:$c), (CMPEQI_X $a, $c)>;
 defm : Both<setgt, (ops i32:$a, imm:$c), (CMPGTI_X $a, $c)>;
 defm : Both<setugt, (ops i32:$a, imm:$c), (CMPGTUI_X $a, [{ c & 0xFFFF_FFFF }])>;
-defm : Both<setge, (ops i32:$a, ImmLeaf<i32, [{ imm > i32::MIN.into() }]>:$c), (CMPGTI_X $a, [{ c - 1 }])>;
-defm : Both<setuge, (ops i32:$a, ImmLeaf<i32, [{ imm != 0 }]>:$c), (CMPGTUI_X $a, [{ (c - 1) & 0xFFFF_FFFF }])>;
+// The other orders come with their operands exchanged.
+defm : Both<setle, (ops ImmLeaf<i32, [{ imm > i32::MIN.into() }]>:$c, i32:$a), (CMPGTI_X $a, [{ c - 1 }])>;
+defm : Both<setule, (ops ImmLeaf<i32, [{ imm != 0 }]>:$c, i32:$a), (CMPGTUI_X $a, [{ (c - 1) & 0xFFFF_FFFF }])>;
 defm : Both<setne, (ops (and i32:$a, ImmLeaf<i32, [{ (imm as u32).is_power_of_two() }]>:$c), 0),
             (TSTBIT $a, [{ c.trailing_zeros().into() }])>;

@@ -18,11 +18,14 @@ def PAIR : RegisterClass<[i64, f64], (add Pairs<0, 28>.List)>;
 
 def Relative : Relocation<1, 4, "Field">;
 // An extender holds the upper 26 bits, and the instruction after it the rest.
-def LowSix : Relocation<23, 4>;
-def Absolute : Relocation<17, 4> {
-  let Companion = LowSix;
+class Extender<int elfType, Relocation rest, string suffix = ""> : Relocation<elfType, 4, rest.Base> {
+  let AsmSuffix = suffix;
+  let NeedsSymbol = rest.NeedsSymbol;
+  let Companion = rest;
   let CompanionSharesSymbol = true;
 }
+def LowSix : Relocation<23, 4>;
+def Absolute : Extender<17, LowSix>;
 let ForData = true in {
   def Data32 : Relocation<6, 4>;
   def Distance32 : Relocation<31, 4, "Field">;
@@ -31,6 +34,7 @@ let ForData = true in {
 include "formats.td"
 include "arithmetic.td"
 include "memory.td"
+include "addresses.td"
 include "control.td"
 
 def : CallingConv<["ccc", "fastcc", "coldcc"],
@@ -65,7 +69,6 @@ def : Target<"hexagon"> {
   let ElfMachine = 164;
   let DefaultProcessor = Processor<"hexagonv67", []>;
   let DefaultSuitsAll = false;
-  let RefusedFeatures = ["pic"];
   // Elsewhere, unnamed arguments go on the stack.
   let TripleEnding = "musl";
   let StrictAlignment = 8;

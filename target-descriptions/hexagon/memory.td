@@ -34,7 +34,8 @@ multiclass Load<int kind, string name, int shift, SDPatternOperator loaded, Regi
   foreach type = !if(!lt(shift, 2), [i32], RC.RegTypes) in {
     def : Pat<(type (loaded address:$p)), (!cast<Instruction>(NAME # "_ANY") $p)>;
     let AddedComplexity = 10 in {
-      def : Pat<(type (loaded symbol:$s)), (!cast<Instruction>(NAME # "_ABSOLUTE") (Absolute $s))>;
+      def : Pat<(type (loaded symbol:$s)), (!cast<Instruction>(NAME # "_ABSOLUTE") (Absolute $s))>,
+          Requires<[IsNotPIC]>;
       def : Pat<(type (loaded indexed)), (byIndex $p, $x, $n)>;
       def : Pat<(type (loaded (add $p, $x))), (byIndex $p, $x, 0)>, If<[{ !dag.is_constant(x) }]>;
     }
@@ -83,7 +84,8 @@ multiclass Store<string name, int shift, SDPatternOperator stored, RegisterClass
   foreach type = !if(!lt(shift, 2), [i32], RC.RegTypes) in {
     def : Pat<(stored type:$a, address:$p), (!cast<Instruction>(NAME # "_ANY") $a, $p)>;
     let AddedComplexity = 10 in {
-      def : Pat<(stored type:$a, symbol:$s), (!cast<Instruction>(NAME # "_ABSOLUTE") $a, (Absolute $s))>;
+      def : Pat<(stored type:$a, symbol:$s), (!cast<Instruction>(NAME # "_ABSOLUTE") $a, (Absolute $s))>,
+          Requires<[IsNotPIC]>;
       def : Pat<(stored type:$a, indexed), (byIndex $a, $p, $x, $n)>;
       def : Pat<(stored type:$a, (add $p, $x)), (byIndex $a, $p, $x, 0)>, If<[{ !dag.is_constant(x) }]>;
     }
@@ -107,16 +109,3 @@ let hasSideEffects = true in {
   def LOCKED_LOAD : Plain<0x9200C000, Alone, (outs GPR:$d), (ins GPR:$s), "$d = memw_locked($s)">;
   def LOCKED_STORE : Plain<0xA0A0C000, Alone, (outs), (ins GPR:$s, GPR:$t), "memw_locked($s,p0) = $t">, WritesP0;
 }
-
-// Thread-local storage, in an executable.
-class LowSixOf<int elfType> : Relocation<elfType, 4> { let NeedsSymbol = true; }
-class ThreadOffset<int elfType, string suffix> : Relocation<elfType, 4> {
-  let AsmSuffix = suffix;
-  let NeedsSymbol = true;
-  let Companion = LowSixOf<!add(elfType, 1)>;
-  let CompanionSharesSymbol = true;
-}
-def THREAD : Plain<0x6A0AC000, 0b1000, (outs GPR:$d), (ins), "$d = ugp">;
-def : Pat<(i32 thread_pointer:$_), (THREAD)>;
-def : Pat<(i32 local_tls_symbol:$s), (ADD (THREAD), (SET_X (ThreadOffset<83, "@TPREL"> $s)))>;
-def : Pat<(i32 got_tls_symbol:$s), (LOADW_ABSOLUTE (ThreadOffset<78, "@IE"> $s))>;

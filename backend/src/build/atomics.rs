@@ -180,6 +180,9 @@ impl Lowering<'_> {
             RmwOp::Xchg => Some((op::ATOMIC_SWAP, bits)),
             RmwOp::Add => Some((op::ATOMIC_LOAD_ADD, bits)),
             RmwOp::Sub => Some((op::ATOMIC_LOAD_ADD, self.dag.negate(bits))),
+            RmwOp::And => Some((op::ATOMIC_LOAD_AND, bits)),
+            RmwOp::Or => Some((op::ATOMIC_LOAD_OR, bits)),
+            RmwOp::Xor => Some((op::ATOMIC_LOAD_XOR, bits)),
             _ => None,
         };
         if let Some((op, bits)) = direct.filter(|&(op, _)| self.is_native(op, ty, how)) {

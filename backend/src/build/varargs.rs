@@ -2,7 +2,7 @@
 
 use super::{Lowering, unsupported};
 use crate::Result;
-use crate::dag::{Access, Argument, Assigner, Location, Ty, Value, copy_memory, op};
+use crate::dag::{Access, Argument, Assigner, Dag, Location, Ty, Value, copy_memory, op};
 use crate::ir::{self, Align, TailKind, Type};
 use crate::mir::StackKind;
 use crate::target::{Marks, PhysReg, Place, RegisterList, VaField, VarArgs};
@@ -34,6 +34,23 @@ fn origin(list: &VarArgs, of_group: u8) -> Option<(u32, u32)> {
         }
         _ => None,
     })
+}
+
+/// Takes one part from a list whose fields are the next saved register, their end, and the next on the stack.
+fn next_part(dag: &mut Dag, list: Value, [saved, end, on_stack]: [u64; 3], part: Ty, access: Access) -> Value {
+    let (pointer, bytes) = (dag.pointer_type(), u64::from(part.bytes()));
+    let end = dag.load(pointer, list, end, access);
+    let [[_, in_registers, past_registers], [next, in_memory, past_memory]] = [saved, on_stack].map(|field| {
+        let next = dag.load(pointer, list, field, access);
+        let rounded = dag.offset(next, bytes - 1);
+        let place = dag.by_constant(op::AND, rounded, -(bytes as i64));
+        [next, place, dag.offset(place, bytes)]
+    });
+    let fits = dag.compare(op::SETULE, past_registers, end);
+    let (place, after) = (dag.select(fits, in_registers, in_memory), dag.select(fits, next, past_memory));
+    dag.store(past_registers, list, saved, access);
+    dag.store(after, list, on_stack, access);
+    dag.load(part, place, 0, access)
 }
 
 impl Lowering<'_> {
@@ -149,6 +166,16 @@ impl Lowering<'_> {
         let Location::Stack(first) = passing.locations[0] else { return unsupported("`va_arg` of this type") };
         let alignment = 1 << first.ilog2();
         let (pointer, (part, count)) = (dag.pointer_type(), dag.part_type(passing.ty)?);
+        if let [
+            VaField::NextSaved { offset: saved },
+            VaField::SaveArea { offset: end, .. },
+            VaField::NextOnStack { offset },
+        ] = *list.fields
+        {
+            let fields = [saved, end, offset].map(u64::from);
+            let parts: Vec<_> = (0..count).map(|_| next_part(dag, address, fields, part, access)).collect();
+            return Ok(dag.accept(&parts, passing.ty, ty, op::ANYEXT));
+        }
         let (mut on_stack, mut in_registers) = (0, None);
         for field in list.fields {
             match *field {

@@ -109,8 +109,8 @@ pub(super) fn reference(target: &Target, fixup: &Fixup) -> Result<(Range, Reloca
 #[inline]
 fn origin(relocation: &Relocation, fixup: &Fixup) -> Option<u32> {
     match relocation.base {
-        RelocationBase::Field => Some(fixup.offset + u32::from(relocation.ahead)),
-        RelocationBase::InstructionEnd => Some(fixup.end + u32::from(relocation.ahead)),
+        RelocationBase::Field => Some(fixup.offset.wrapping_add_signed(relocation.ahead.into())),
+        RelocationBase::InstructionEnd => Some(fixup.end.wrapping_add_signed(relocation.ahead.into())),
         RelocationBase::Absolute => None,
     }
 }

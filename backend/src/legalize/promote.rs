@@ -39,7 +39,13 @@ impl Legalizer {
             op::SHL => self.with_promoted(dag, node, wide, &[ANYEXT, ZEXT]),
             op::SRA => self.with_promoted(dag, node, wide, &[SEXT, ZEXT]),
             op::SELECT => self.with_promoted(dag, node, wide, &[ZEXT, ANYEXT, ANYEXT]),
-            op::ATOMIC_LOAD | op::ATOMIC_SWAP | op::ATOMIC_LOAD_ADD | op::ATOMIC_CMP_SWAP => {
+            op::ATOMIC_LOAD
+            | op::ATOMIC_SWAP
+            | op::ATOMIC_LOAD_ADD
+            | op::ATOMIC_LOAD_AND
+            | op::ATOMIC_LOAD_OR
+            | op::ATOMIC_LOAD_XOR
+            | op::ATOMIC_CMP_SWAP => {
                 // A pointer may be of a promoted type too, and is then extended with zeros.
                 self.with_promoted(dag, node, wide, &[ZEXT, ANYEXT, ANYEXT])
             }

@@ -77,7 +77,7 @@ pub struct Relocation {
     /// How many bytes of the piece come before those that the linker is told of.
     pub skipped: u8,
     /// The machine measures from so many bytes past the base.
-    pub ahead: u8,
+    pub ahead: i8,
     /// Where an addend in place goes. Without fields it is all the bytes.
     pub addend: &'static [Field],
     /// An addend in place must fit in so many bits, with its sign.

@@ -30,7 +30,7 @@ impl<'a> Machine<'a> {
             Ok(quote!(Field { operand: 0, from: #from, to: #to, width: #width }))
         });
         let addend = addend.collect::<Result<Vec<_>>>()?;
-        let (ahead, addend_bits) = (number(record.int::<u8>("Ahead")?), number(record.int::<u8>("AddendBits")?));
+        let (ahead, addend_bits) = (number(record.int::<i8>("Ahead")?), number(record.int::<u8>("AddendBits")?));
         let (routine, skipped) = (record.text("CompanionRoutine")?, number(record.int::<u8>("Skipped")?));
         Ok(quote! {
             Relocation {

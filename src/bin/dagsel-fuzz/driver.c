@@ -41,7 +41,13 @@ int main(void) {
         for (unsigned at = 0; at < cases[number].size; at++) memory[at] = pattern[at % 256];
         int signal = attempt(cases[number].run);
         uint32_t sum = 2166136261u;
-        for (unsigned at = 0; at < cases[number].size; at++) sum = (sum ^ memory[at]) * 16777619u;
+        for (unsigned at = 0, size = cases[number].size; at < size; at += 3) {
+            sum ^= memory[at];
+            if (at + 1 < size) sum ^= (uint32_t)memory[at + 1] << 8;
+            if (at + 2 < size) sum ^= (uint32_t)memory[at + 2] << 16;
+            sum *= 16777619u;
+            sum ^= sum >> 16;
+        }
         if (signal) printf("case signal %d\n", signal);
         else printf("case %lu\n", (unsigned long)sum);
         fflush(stdout);

@@ -21,8 +21,16 @@ pub fn initial_byte(at: usize) -> u8 {
     [0, 0, 0xFF, 0xFF, 0x80, 0x7F, 1].get(usize::from(kind % 12)).copied().unwrap_or(any)
 }
 
+/// Takes three bytes for each product, as those are most of a small machine's work.
 pub fn checksum(bytes: &[u8]) -> u32 {
-    bytes.iter().fold(2_166_136_261, |sum, &byte| (sum ^ u32::from(byte)).wrapping_mul(16_777_619))
+    bytes.chunks(3).fold(2_166_136_261, |sum, group| {
+        let product = group
+            .iter()
+            .zip([0, 8, 16])
+            .fold(sum, |sum, (&byte, at)| sum ^ u32::from(byte) << at)
+            .wrapping_mul(16_777_619);
+        product ^ product >> 16
+    })
 }
 
 #[derive(Clone)]
@@ -46,6 +54,14 @@ pub struct Machine {
 impl Machine {
     pub fn has(&self, name: &str) -> bool {
         self.without.iter().all(|other| other != name)
+    }
+
+    pub fn has_fences(&self) -> bool {
+        self.has("atomics") && self.has("fences")
+    }
+
+    pub fn has_atomics_of(&self, bits: u32) -> bool {
+        self.has("atomics") && bits <= self.pointer_bits && (bits >= 32 || self.has("narrow-atomics"))
     }
 
     /// The machine that this runs on, as far as llc needs to know it.

@@ -165,6 +165,12 @@ impl Generator<'_> {
         function.attributes =
             random.pick(&["", "nounwind", "nounwind", "optsize minsize", "\"frame-pointer\"=\"all\""]);
         function.result = random.rng.bool().then(|| random.pick(&self.palette.types));
+        let machine = self.to.machine;
+        let words = |ty: Type| {
+            if ty == Type::POINTER { 1 } else { ty.count() * ty.bits().div_ceil(machine.pointer_bits) as usize }
+        };
+        let mut room = machine.recipe.argument_registers.map(|all| all - 1);
+        function.result = function.result.filter(|&ty| room.is_none() || words(ty) == 1);
         let count = 1 + size / random.pick(&[5, 8, 8, 16, 40, 1000]);
         let graph = control_flow(random, count);
         let mut cfg = dagsel_backend::cfg::Cfg::default();
@@ -175,7 +181,11 @@ impl Generator<'_> {
             // The first phi counts the back edges that were taken, and so bounds them.
             let counter = (block > 0).then_some(Type::int(16));
             let most = if block == 0 { self.to.random.pick(&[3, 5, 14]) } else { self.to.random.pick(&[1, 3, 6]) };
-            let types: Vec<_> = (0..self.to.random.rng.usize(1..=most)).map(|_| self.any_type_or_pointer()).collect();
+            let mut types: Vec<_> =
+                (0..self.to.random.rng.usize(1..=most)).map(|_| self.any_type_or_pointer()).collect();
+            if let Some(mut left) = room.take() {
+                types.retain(|&ty| left.checked_sub(words(ty)).inspect(|&rest| left = rest).is_some());
+            }
             counter.into_iter().chain(types).for_each(|ty| drop(self.to.param(block, ty)));
         }
         let (mut scopes, mut counters, mut limit) = (Vec::<Vec<Var>>::new(), Vec::<Operand>::new(), 0);

@@ -233,7 +233,7 @@ impl<'a> Deriver<'a> {
             }
             "atomic_fence" => {
                 let ordering = self.to.random.pick(&["acquire", "release", "acq_rel", "seq_cst"]);
-                self.to.machine.has("atomics").then(|| self.to.effect(Op::Fence(ordering), Vec::new()))
+                self.to.machine.has_fences().then(|| self.to.effect(Op::Fence(ordering), Vec::new()))
             }
             "store" | "unaligned_store" | "truncstore" | "atomic_store" => {
                 let ty = self.type_where(&[node.first], Type::is_loadable)?;
@@ -335,7 +335,7 @@ impl<'a> Deriver<'a> {
         if self.accesses.iter().all(|access| access.0 != *pointer) {
             self.accesses.push((pointer.clone(), self.base.take(), ty));
         }
-        let is_possible = ordering.is_none() || self.to.machine.has("atomics") && ty.total_bits() <= self.word().bits();
+        let is_possible = ordering.is_none() || self.to.machine.has_atomics_of(ty.total_bits());
         is_possible.then_some(Access {
             align: if name.starts_with("unaligned") { 1 } else { ty.bytes().next_power_of_two().min(16) as u32 },
             ordering,
@@ -479,8 +479,8 @@ impl<'a> Deriver<'a> {
             }
             name @ ("mulhu" | "mulhs") if ty.is_int() => {
                 let (a, b) = (self.value(a, ty)?, self.to.constant(ty));
-                return Some(self.to.binary(if name == "mulhu" { "udiv" } else { "sdiv" }, a, b))
-                    .filter(|_| ty.bits() > 1);
+                let division = if name == "mulhu" { "udiv" } else { "sdiv" };
+                return (ty.bits() > 1 && self.to.machine.has(division)).then(|| self.to.binary(division, a, b));
             }
             "bitconvert" | "bits_to_float" | "float_to_bits" if ty.is_loadable() => {
                 let fits = |it: Type| it.total_bits() == ty.total_bits() && it != ty;
@@ -635,7 +635,11 @@ impl<'a> Deriver<'a> {
             let mut args = operands.iter().map(|&slot| self.value(slot, ty)).collect::<Option<Vec<_>>>()?;
             let at = self.to.random.rng.usize(..args.len());
             args[at] = self.to.negated(args[at].clone());
-            return Some(self.to.push(ty, Op::Lanewise(Operation::named("fma"), 0), args));
+            return self
+                .to
+                .machine
+                .has("fma")
+                .then(|| self.to.push(ty, Op::Lanewise(Operation::named("fma"), 0), args));
         }
         let guess = self.type_where(&operands, |it| it.lanes == ty.lanes)?;
         let could_be = |it: &&Operation| {

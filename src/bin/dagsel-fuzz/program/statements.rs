@@ -267,7 +267,7 @@ impl Generator<'_> {
             17 => {
                 let (name, to) = (self.to.random.pick(&["memcpy", "memmove", "memset"]), self.pointer());
                 let from = if name == "memset" { self.operand(Type::int(8)) } else { self.pointer() };
-                let size = if self.to.random.one_in(4) {
+                let size = if self.to.random.one_in(4) && self.to.machine.has("variable-lengths") {
                     self.small(31)
                 } else {
                     Operand::int(8, self.to.random.rng.u8(..70))
@@ -292,7 +292,7 @@ impl Generator<'_> {
 
     fn stack_object(&mut self) -> Operand {
         let mut size = Operand::int(16, self.to.random.pick(&[160, 161, 200, 300]));
-        if self.to.random.one_in(6) {
+        if self.to.random.one_in(6) && self.to.machine.has("variable-lengths") {
             let extra = self.small(31);
             let extra = self.to.resize("zext", extra, 16);
             size = self.to.binary("add", extra, size);
@@ -306,6 +306,7 @@ impl Generator<'_> {
 
     fn atomic(&mut self) -> Option<Operand> {
         let ty = Type::int(self.to.random.pick(&[8, 16, 32, 64]).min(self.to.machine.pointer_bits));
+        let ty = if self.to.machine.has_atomics_of(ty.bits()) { ty } else { Type::int(32) };
         let pointer = Operand::memory(self.to.random.rng.usize(..4) * ty.bytes());
         let (kind, random) = (self.to.random.rng.usize(..7), &mut *self.to.random);
         let weak = if kind == 0 { "acquire" } else { "release" };
@@ -316,7 +317,7 @@ impl Generator<'_> {
             0 => (Some(ty), Op::Load(access), 0),
             1 => (None, Op::Store(access), 1),
             2 => (Some(random.pick(&[ty, Type::BOOL])), Op::CompareAndSwap(access), 2),
-            3 => {
+            3 if self.to.machine.has_fences() => {
                 let ordering = random.pick(&["acquire", "release", "acq_rel", "seq_cst"]);
                 self.to.effect(Op::Fence(ordering), Vec::new());
                 return None;
