@@ -70,6 +70,25 @@ fn each_mistake_has_a_message_that_names_it() {
 }
 
 #[test]
+fn what_would_change_the_meaning_is_refused_and_not_dropped() {
+    let empty = |attribute: &str| format!("define void @f() {attribute} {{ ret void }}");
+    let wide = r#"define void @f(<16 x i32> %x) "target-features"="+avx512f" { ret void }"#;
+    let flag = r#"!llvm.module.flags = !{!0}  !0 = !{i32 1, !"override-stack-alignment", i32 64}"#;
+    for (triple, source, cause) in [
+        ("riscv64", empty(r#""interrupt"="machine""#), "`interrupt`"),
+        ("x86_64", empty(r#""no_caller_saved_registers""#), "`no_caller_saved_registers`"),
+        ("x86_64", empty(r#""instrument-function-entry-inlined"="mcount""#), "`instrument-function"),
+        ("aarch64", empty(r#""aarch64_pstate_sm_enabled""#), "`aarch64_pstate_sm_enabled`"),
+        ("x86_64", wide.into(), "a vector of 512 bits"),
+        ("s390x", wide.replace("avx512f", "vector"), "a vector of 512 bits"),
+        ("x86_64", format!("{}\n{flag}", empty("")), "aligned to more than 16"),
+    ] {
+        let error = compile(source, triple).unwrap_err();
+        assert!(error.message().contains(cause), "{error}");
+    }
+}
+
+#[test]
 fn a_triple_of_another_object_format_or_abi_is_refused() {
     let systems = "apple-macosx14.0.0 pc-windows-msvc19.33.0 w64-mingw32 pc-cygwin unknown-uefi linux-muslx32 ibm-zos";
     for system in systems.split(' ') {

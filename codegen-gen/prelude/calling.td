@@ -117,8 +117,9 @@ class CallingConv<list<string> names, list<CCAction> arguments, list<CCAction> r
   bit ExtendsResults = false;
   // Whether a struct, array or vector is passed as the integer that has its bytes.
   bit PacksAggregates = false;
-  // Whether the ABI passes vectors in registers that the description lacks.
-  bit RefusesVectors = false;
+  // With any of these, the ABI passes vectors of at least so many bits in registers that the description lacks.
+  list<Feature> RefusesVectorsWith = [];
+  int RefusedVectorBits = 1;
   // Whether a struct of floats or vectors of one type is passed as an array of them is.
   bit GroupsFloats = false;
   // Whether variadic functions have the next convention of their name instead.

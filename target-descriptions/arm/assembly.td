@@ -4,6 +4,9 @@ def : AlsoNames<[GPR], [SP, LR, PC]>;
 foreach pair = [["sb", "R9"], ["sl", "R10"], ["fp", "R11"], ["ip", "R12"], ["r13", "SP"], ["r14", "LR"],
                 ["r15", "PC"]] in
   def : RegisterAlias<pair[0], !cast<Register>(pair[1])>;
+// For clobbers.
+foreach n = 0...15 in
+  def : RegisterAlias<"q" # !div(n, 2), !cast<Register>("D" # n), 1>;
 
 foreach letter = ["r", "l"] in
   def : RegisterConstraint<letter, [GPR]>;

@@ -5,6 +5,9 @@ def : AlsoNames<[FPR32], !foreach(n, !range(1, 32, 2), !cast<Register>("HALF" # 
 foreach n = 0...31 in
   def : RegisterAlias<!cast<string>(n), !cast<Register>(!toupper(integerNames[n]))>;
 def : RegisterAlias<"s8", FP>;
+// For clobbers.
+foreach n = !range(0, 32, 2) in
+  def : RegisterAlias<"w" # n, !cast<Register>("F" # n), 1>;
 
 foreach letter = ["r", "d", "y"] in
   def : RegisterConstraint<letter, [GPR]>;

@@ -3,6 +3,9 @@
 def : AlsoNames<[GPR, GR64, GR32], [R1, R15]>;
 def : AlsoNames<[ADDR], [R0, R1, R15]>;
 def : AlsoNames<[EVEN], [R14]>;
+// For clobbers.
+foreach n = 0...15 in
+  def : RegisterAlias<"v" # n, !cast<Register>("F" # n), 1>;
 
 foreach letter = ["r", "d"] in
   def : RegisterConstraint<letter, [GR32, GR64]>;

@@ -16,15 +16,13 @@ class Convention<list<string> names, list<Register> saved>
                 common # [CCIfType<[i64], CCAssignToReg<[R2, R3, R4, R5]>>]> {
   let CalleeSaved = saved # [R8, R9, R10, R11, R12, R13] # savedFloats;
   let ExtendsResults = true;
+  let RefusesVectorsWith = [Vector];
   let VarArgs = VaList<32, [SavedIntegers, SavedFloats],
                        [VaRegisterCount<0, 0>, VaRegisterCount<8, 1>, VaNextOnStack<16>, VaSaveArea<24>]>;
 }
-foreach hasVectors = [0, 1] in
-  let RefusesVectors = hasVectors, Predicates = [!if(hasVectors, Predicate<[Vector]>, Predicate<[], [Vector]>)] in {
-    def : Convention<["ccc", "fastcc", "coldcc", "preserve_mostcc"], [R6, R7]>;
-    // An exception arrives in these two.
-    def : Convention<["invoke"], []>;
-  }
+def : Convention<["ccc", "fastcc", "coldcc", "preserve_mostcc"], [R6, R7]>;
+// An exception arrives in these two.
+def : Convention<["invoke"], []>;
 
 // A variadic function saves its arguments among its locals, which leaves their places to the floats.
 defvar floatHomes = [16, 24, 32, 40, 128, 136, 144, 152];

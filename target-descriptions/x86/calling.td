@@ -22,6 +22,8 @@ class Convention<list<string> names> : CallingConv<names,
   let CalleeSaved = [RBX, R12, R13, R14, R15, RBP];
   let ReturnsStructPointer = true;
   let VectorCountRegister = RAX;
+  let RefusesVectorsWith = [AVX512];
+  let RefusedVectorBits = 512;
   let VarArgs = VaList<24,
            [SavedRegisters<integerArguments, i64, [i32, i64]>, SavedRegisters<floatArguments, v4f32, vectors # floats>],
                        [VaRegisterOffset<0, 0>, VaRegisterOffset<4, 1>, VaNextOnStack<8>, VaSaveArea<16>]>;

@@ -9,6 +9,7 @@ def AVX1   : Feature<"avx", "Three operands, and 256-bit vectors of floats", [SS
 def AVX2   : Feature<"avx2", "256-bit vectors of integers", [AVX1]>;
 def FMA    : Feature<"fma", "Fused multiplication and addition", [AVX1]>;
 def F16C   : Feature<"f16c", "Converts between half and float", [AVX1]>;
+def AVX512 : Feature<"avx512f", "Not used; vectors of 512 bits can't be passed with it", [AVX2, FMA, F16C]>;
 def POPCNT : Feature<"popcnt", "Counts the bits that are set">;
 def LZCNT  : Feature<"lzcnt", "Counts leading zeros">;
 def BMI    : Feature<"bmi", "Counts trailing zeros, and works on the lowest bit that is set">;
@@ -25,10 +26,12 @@ foreach name = ["x86-64-v2", "nehalem", "westmere"] in
   def : Processor<name, [CX16, SSE42, POPCNT]>;
 def : Processor<"sandybridge", [CX16, AVX1, POPCNT]>;
 def : Processor<"ivybridge", [CX16, F16C, POPCNT]>;
-foreach name = ["x86-64-v3", "x86-64-v4", "haswell", "broadwell", "skylake", "skylake-avx512", "cascadelake",
-                "icelake-client", "icelake-server", "tigerlake", "alderlake", "raptorlake", "meteorlake",
-                "sapphirerapids", "emeraldrapids", "graniterapids", "znver1", "znver2", "znver3", "znver4", "znver5"] in
+foreach name = ["x86-64-v3", "haswell", "broadwell", "skylake", "alderlake", "raptorlake", "meteorlake", "znver1",
+                "znver2", "znver3"] in
   def : Processor<name, [CX16, AVX2, FMA, F16C, POPCNT, LZCNT, BMI, BMI2]>;
+foreach name = ["x86-64-v4", "skylake-avx512", "cascadelake", "icelake-client", "icelake-server", "tigerlake",
+                "sapphirerapids", "emeraldrapids", "graniterapids", "znver4", "znver5"] in
+  def : Processor<name, [CX16, AVX512, POPCNT, LZCNT, BMI, BMI2]>;
 
 def : Abi<"sysv">;
 // Those of the segment registers, and of 32-bit pointers.

@@ -443,7 +443,12 @@ impl Lowering<'_> {
         let target = self.dag.description.target;
         let codes = all.iter().filter(|written| written.direction == Direction::Clobber).flat_map(|it| it.codes(0));
         let names = codes.filter_map(|code| register_name(code));
-        let mut clobbered: Vec<_> = names.filter_map(|name| target.registers_called(name).next()).collect();
+        let mut clobbered = Vec::new();
+        for name in names {
+            // A name may mean one register at several widths, or several registers side by side.
+            let Some(first) = target.registers_called(name).next() else { continue };
+            clobbered.extend(target.registers_called(name).filter(|&it| it == first || !target.overlap(it, first)));
+        }
         clobbered.sort_unstable();
         clobbered.dedup();
         statement.changed.extend(&clobbered);

@@ -71,8 +71,12 @@ impl<'a> Lowering<'a> {
 
     #[inline]
     pub(super) fn check_passed(&self, convention: u8, ty: Type) -> Result<()> {
-        if self.dag.convention(convention).refuses_vectors && self.leaf_types(ty)?.iter().any(|leaf| leaf.is_vector()) {
-            return unsupported("a vector as an argument or a result on this processor");
+        let known = self.dag.convention(convention);
+        let is_refused = |leaf: &&Ty| leaf.is_vector() && leaf.total_bits() >= known.refused_vector_bits;
+        if known.refuses_vectors_with.0 & self.dag.function.features.0 != 0
+            && let Some(bits) = self.leaf_types(ty)?.iter().find(is_refused).map(|leaf| leaf.total_bits())
+        {
+            return unsupported(format_args!("a vector of {bits} bits as an argument or a result on this processor"));
         }
         Ok(())
     }
@@ -139,9 +143,21 @@ impl<'a> Lowering<'a> {
         let calls_returns_twice = self.calls().any(|call| {
             call.flags.contains(FunctionFlags::RETURNS_TWICE) || self.intrinsic_name(call) == Some(b"eh.sjlj.setjmp")
         });
+        let is_handler = !self.dag.convention(convention).leave.is_empty();
+        let usual = u64::from(self.dag.description.target.frame.stack_alignment);
         let (attrs, frame) = (&self.function.attrs, &mut self.dag.function.frame);
         if let Some((_, name)) = UNSUPPORTED_FLAGS.iter().find(|(flags, _)| attrs.flags.intersects(*flags)) {
             return unsupported(format_args!("the attribute `{name}`"));
+        }
+        if attrs.get("interrupt").is_some() && !is_handler {
+            return unsupported("the attribute `interrupt` on this target");
+        }
+        let assumed = self.module.int_flag("override-stack-alignment").filter(|&bytes| bytes != 0).unwrap_or(usual);
+        if assumed > usual {
+            return unsupported(format_args!("a stack that is always aligned to more than {usual} bytes"));
+        }
+        if attrs.stack_align.is_some() || assumed < usual || attrs.get("stackrealign").is_some() {
+            frame.forced_alignment = attrs.stack_align.map_or(1, Align::bytes).clamp(usual, 1 << 30) as u32;
         }
         frame.convention = convention;
         // The calls before the first such allocation need to know of it, too.

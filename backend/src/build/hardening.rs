@@ -8,7 +8,8 @@ use crate::mir::{StackKind, Symbol};
 
 const PAGE_BYTES: u32 = 4096;
 
-const REFUSED_ATTRIBUTES: [&str; 9] = [
+/// These harden or instrument a function, or change what it must keep.
+const REFUSED_ATTRIBUTES: &[&str] = &[
     "branch-target-enforcement",
     "sign-return-address",
     "guarded-control-stack",
@@ -17,7 +18,24 @@ const REFUSED_ATTRIBUTES: [&str; 9] = [
     "zero-call-used-regs",
     "split-stack",
     "patchable-function-entry",
+    "patchable-function-prefix",
+    "patchable-function",
     "fentry-call",
+    "instrument-function-entry-inlined",
+    "instrument-function-exit-inlined",
+    "function-instrument",
+    "xray-instruction-threshold",
+    "no_caller_saved_registers",
+    "cmse_nonsecure_entry",
+    "backchain",
+    "aarch64_pstate_sm_enabled",
+    "aarch64_pstate_sm_body",
+    "aarch64_pstate_sm_compatible",
+    "aarch64_new_za",
+    "aarch64_in_za",
+    "aarch64_out_za",
+    "aarch64_inout_za",
+    "aarch64_preserves_za",
 ];
 const REFUSED_FLAGS: [&str; 6] = [
     "cf-protection-branch",
@@ -33,7 +51,7 @@ impl Lowering<'_> {
         let (attrs, module) = (&self.function.attrs, self.module);
         let is_asked = |(key, value): &(&[u8], &[u8])| {
             REFUSED_ATTRIBUTES.iter().any(|name| name.as_bytes() == *key)
-                && !matches!(*value, b"false" | b"none" | b"skip" | b"0")
+                && !matches!(*value, b"false" | b"none" | b"skip" | b"0" | b"xray-never")
         };
         if let Some((key, _)) = attrs.strings().find(is_asked) {
             return unsupported(format_args!("the attribute `{}`", key.escape_ascii()));

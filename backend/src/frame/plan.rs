@@ -248,7 +248,8 @@ impl Plan {
         // Dynamic allocations take over the old outgoing area, at its rounded size.
         let outgoing = of_kind(StackKind::Outgoing).map(|object| object.bytes).max().unwrap_or(0);
         let outgoing = if frame.has_dynamic_size { outgoing.next_multiple_of(stack_alignment) } else { outgoing };
-        self.realignment = frame.objects.iter().map(|it| it.alignment).max().filter(|_| frame.is_realigned(target));
+        let alignments = frame.objects.iter().map(|it| it.alignment).chain([frame.forced_alignment]);
+        self.realignment = alignments.max().filter(|_| frame.is_realigned(target));
         let most_alignment = self.realignment.unwrap_or(info.stack_alignment);
         // Where offsets are mostly unsigned, the stack pointer is the better base.
         let prefers_frame_pointer = frame.has_dynamic_size || !info.push.is_empty() || self.opens_window;

@@ -17,6 +17,7 @@ impl CallingConv {
     pub const FAST: Self = Self(8);
     pub const COLD: Self = Self(9);
     pub const TAIL: Self = Self(18);
+    pub const PTX_KERNEL: Self = Self(71);
 
     #[rustfmt::skip]
     const KEYWORDS: &[(&str, u16)] = &[

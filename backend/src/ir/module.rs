@@ -283,7 +283,7 @@ pub struct Function<'s> {
 impl Function<'_> {
     /// Whether the host starts it on a device.
     pub fn is_kernel(&self) -> bool {
-        self.convention != CallingConv::default() && self.convention.keyword() == Some("ptx_kernel")
+        self.convention == CallingConv::PTX_KERNEL
     }
 }
 

@@ -37,6 +37,8 @@ pub struct Frame {
     /// Whether it has no prologue or epilogue, as its inline assembly does their work.
     pub is_naked: bool,
     pub forbids_red_zone: bool,
+    /// If it is over 1, the stack pointer is rounded down to this, as the caller's is not trusted.
+    pub forced_alignment: u32,
     /// Once its code is final: whether that starts by setting a `SharedGlobalPointer`.
     pub has_global_entry: bool,
     /// If it is not 0, the stack is touched at least this often as it grows.
@@ -65,11 +67,11 @@ impl Frame {
         self.keeps_frame_pointer_if_calling = policy.starts_with("non-leaf") || policy == "reserved";
     }
 
-    /// Whether the stack pointer must be rounded down for an object. A spill slot makes do without.
+    /// Whether the stack pointer must be rounded down, as for an object. A spill slot makes do without.
     pub fn is_realigned(&self, target: &Target) -> bool {
         let is_strict =
             |object: &StackObject| object.alignment > target.frame.stack_alignment && object.kind != StackKind::Spill;
-        self.objects.iter().any(is_strict) && target.frame.frame_pointer != PhysReg::NONE
+        (self.forced_alignment > 1 || self.objects.iter().any(is_strict)) && target.frame.frame_pointer != PhysReg::NONE
     }
 
     pub fn has_frame_pointer(&self, target: &Target) -> bool {

@@ -2,8 +2,8 @@
 
 use crate::error::{Error, Result};
 use crate::ir::{
-    Body, Constant, Flags, GlobalId, Inst, InstKind, List, Location, LocationId, MetadataId, Module, ModuleFlag,
-    Operand, Type, Value,
+    Body, CallingConv, Constant, Flags, GlobalId, Inst, InstKind, List, Location, LocationId, MetadataId, Module,
+    ModuleFlag, Operand, SymbolKind, Type, Value,
 };
 
 /// The one version of debug information. LLVM drops any other, too.
@@ -14,6 +14,16 @@ pub fn add_named(module: &mut Module, name: &[u8], id: MetadataId) -> Result<()>
     match name {
         b"llvm.dbg.cu" => module.compile_units.push(id),
         b"llvm.ident" => module.producers.extend(module.node(id)?.items().next().and_then(Operand::text).cloned()),
+        // Up to LLVM 19, this is what marks a kernel.
+        b"nvvm.annotations" => {
+            let node = module.node(id)?;
+            let is_kernel = node.items().any(|it| it.text().is_some_and(|key| **key == *b"kernel"));
+            if let Some(&Operand::Symbol(kernel)) = node.items().next().filter(|_| is_kernel)
+                && let SymbolKind::Function(function) = &mut module.symbols[kernel.index()].kind
+            {
+                function.convention = CallingConv::PTX_KERNEL;
+            }
+        }
         b"llvm.module.flags" => {
             let node = module.node(id)?;
             let mut operands = node.items();

@@ -29,8 +29,9 @@ pub struct CallingConv {
     pub extends_results: bool,
     /// Whether a struct, array or vector is passed as the integer that has its bytes.
     pub packs_aggregates: bool,
-    /// Whether the ABI passes vectors in registers that the description lacks.
-    pub refuses_vectors: bool,
+    /// With any of these, the ABI passes vectors of at least so many bits in registers that the description lacks.
+    pub refuses_vectors_with: super::Features,
+    pub refused_vector_bits: u32,
     /// Whether a struct of floats or vectors of one type is passed as an array of them is.
     pub groups_floats: bool,
     /// Whether variadic functions have the next convention of their name instead.

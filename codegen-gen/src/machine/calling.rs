@@ -27,12 +27,13 @@ impl<'a> Machine<'a> {
                 "ReturnsStructPointer",
                 "ExtendsResults",
                 "PacksAggregates",
-                "RefusesVectors",
                 "GroupsFloats",
                 "ExceptVariadic",
             ],
         )?;
         let (attribute, features) = (record.text("Attribute")?, self.features.test(record)?);
+        let refusing = number(self.features.mask(record.defs("RefusesVectorsWith")?));
+        let refused_bits = number(record.int::<u32>("RefusedVectorBits")?);
         let [enter, leave] = ["Enter", "Leave"].map(|field| self.template(&record.dags(field)?, &Vec::new()));
         let (enter, leave) = (enter?, leave?);
         let vector_count_register = self.registers.field(record, "VectorCountRegister")?;
@@ -43,7 +44,8 @@ impl<'a> Machine<'a> {
                 names: &[#(#names),*], arguments: &[#(#arguments),*], results: &[#(#results),*],
                 callee_saved: #callee_saved, also_saved: #also_saved, #flags, attribute: #attribute,
                 features: #features, enter: #enter, leave: #leave, slot_registers: #slot_registers,
-                routines: &[#(#routines),*],
+                routines: &[#(#routines),*], refuses_vectors_with: Features(#refusing),
+                refused_vector_bits: #refused_bits,
                 vector_count_register: #vector_count_register, var_args: #var_args,
             }
         })

@@ -39,7 +39,7 @@ impl<'a> Features<'a> {
         Some(Self { numbers })
     }
 
-    fn mask(&self, features: Vec<Record<'a>>) -> u64 {
+    pub fn mask(&self, features: Vec<Record<'a>>) -> u64 {
         features.into_iter().fold(0, |mask, feature| mask | 1 << self.numbers.number(feature))
     }
 

@@ -26,3 +26,9 @@ define i32 @through_memory(i32 %x) {
   %result = call i32 asm "ldr lr, =0x12345678\0Aldr $0, $1\0Aadd $0, lr", "=r,*m,~{lr}"(ptr elementtype(i32) %slot)
   ret i32 %result
 }
+
+; EXPECT: double @beside_a_clobbered_vector(double 1.0, double 2.5) == 2.5
+define double @beside_a_clobbered_vector(double %x, double %y) {
+  call void asm sideeffect "vsub.f64 d1, d1, d1", "~{q0}"()
+  ret double %y
+}

@@ -21,3 +21,9 @@ define double @twice(double %x) {
   %r = call double asm "adbr $0, $0", "=f,0,~{cc}"(double %x)
   ret double %r
 }
+
+; EXPECT: double @beside_a_clobbered_vector(double 2.5) == 2.5
+define double @beside_a_clobbered_vector(double %x) {
+  call void asm sideeffect "lzdr %f0", "~{v0}"()
+  ret double %x
+}
