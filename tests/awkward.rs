@@ -79,6 +79,7 @@ fn what_would_change_the_meaning_is_refused_and_not_dropped() {
         ("x86_64", empty(r#""no_caller_saved_registers""#), "`no_caller_saved_registers`"),
         ("x86_64", empty(r#""instrument-function-entry-inlined"="mcount""#), "`instrument-function"),
         ("aarch64", empty(r#""aarch64_pstate_sm_enabled""#), "`aarch64_pstate_sm_enabled`"),
+        ("aarch64", empty("") + &flag.replace("override-stack-alignment", "sign-return-address"), "`sign-return"),
         ("x86_64", wide.into(), "a vector of 512 bits"),
         ("s390x", wide.replace("avx512f", "vector"), "a vector of 512 bits"),
         ("x86_64", format!("{}\n{flag}", empty("")), "aligned to more than 16"),

@@ -37,7 +37,9 @@ const REFUSED_ATTRIBUTES: &[&str] = &[
     "aarch64_inout_za",
     "aarch64_preserves_za",
 ];
-const REFUSED_FLAGS: [&str; 6] = [
+const REFUSED_FLAGS: &[&str] = &[
+    "branch-target-enforcement",
+    "sign-return-address",
     "cf-protection-branch",
     "cf-protection-return",
     "kcfi",
@@ -61,6 +63,7 @@ impl Lowering<'_> {
         {
             return unsupported(format_args!("the module flag `{flag}`"));
         }
+        self.dag.may_add_vectors = !attrs.flags.contains(FunctionFlags::NOIMPLICITFLOAT);
         if attrs.get("probe-stack").is_some() {
             let interval = attrs.get("stack-probe-size").and_then(|size| size.parse().ok()).unwrap_or(PAGE_BYTES);
             if self.dag.description.target.frame.probe.is_empty() || interval < PAGE_BYTES {

@@ -80,6 +80,7 @@ fn merge(dag: &mut Dag, pair: [Value; 2], earlier: Value, size: u32) -> Option<V
     let (values, access) = (pair.map(|store| dag.operand(store, 0)), dag[pair[0]].access());
     let ty = match 16 * size {
         bits if bits <= dag.register_bits() && size.is_power_of_two() => Ty::int(bits),
+        _ if !dag.may_add_vectors => return None,
         bits => Some(VECTOR).filter(|&ty| ty.total_bits() == bits && dag.legality.has(op::STORE, ty))?,
     };
     if !is_fast(dag, ty, access) {

@@ -23,6 +23,7 @@ fn pieces(dag: &Dag, length: Value, access: Access, may_use_vectors: bool, routi
     let length = u64::try_from(dag.constant_value(length)?).ok()?;
     let usual = if dag.has_features(Features::OPTIMIZE_FOR_SIZE) { 4 } else { 8 };
     let most = if routine == NO_ROUTINE || !dag.description.has_library { 512 } else { usual };
+    let may_use_vectors = may_use_vectors && dag.may_add_vectors;
     let is_vector_of_words = |ty: &Ty| may_use_vectors && ty.element() == Ty::I32 && dag.legality.has(op::STORE, *ty);
     let widest = dag.legality.vectors().filter(is_vector_of_words).last().unwrap_or(dag.legality.word);
     let is_unaligned = dag.description.unaligned_access;

@@ -54,6 +54,8 @@ pub struct Dag {
     pub cfg: Cfg,
     pub loops: Loops,
     pub optimize: bool,
+    /// Whether integers may go through vector registers, which a kernel does not save.
+    pub may_add_vectors: bool,
     /// Whether types and operations are legal, and must stay so.
     pub is_legalized: bool,
     /// The types that values have, as the legalizer leaves them.
@@ -91,6 +93,7 @@ impl Dag {
             cfg: Cfg::default(),
             loops: Loops::default(),
             optimize: false,
+            may_add_vectors: true,
             is_legalized: false,
             types_in_use: TypeSet(0),
             block: 0,
