@@ -9,8 +9,7 @@ impl Lowering<'_> {
     pub(super) fn needs_loop(&self, op: Op, a: Value) -> bool {
         self.dag.ty(a).bits() > 64
             && matches!(op, op::UDIV | op::UREM | op::SDIV | op::SREM)
-            && (self.dag.ty(a).bits() > library::widest_integer(self.dag)
-                || self.dag.description.target.object.lacks_library)
+            && (self.dag.ty(a).bits() > library::widest_integer(self.dag) || !self.dag.description.has_library)
     }
 
     /// Any binary operation, at any width.
