@@ -46,7 +46,7 @@ impl Lowering<'_> {
             Some(&(action, _)) => action,
             None => self.action(pad)?,
         };
-        self.dag.transfer(op::CALL, site)?;
+        self.dag.push_call(op::CALL, site)?;
         self.dag.function.blocks[self.dag.block as usize].action = Some(action);
         let (returned, landed) = (self.new_label(), self.new_label());
         self.block_info().has_weights = true;

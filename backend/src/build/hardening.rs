@@ -66,8 +66,11 @@ impl Lowering<'_> {
         self.dag.may_add_vectors = !attrs.flags.contains(FunctionFlags::NOIMPLICITFLOAT);
         if attrs.get("probe-stack").is_some() {
             let interval = attrs.get("stack-probe-size").and_then(|size| size.parse().ok()).unwrap_or(PAGE_BYTES);
-            if self.dag.description.target.frame.probe.is_empty() || interval < PAGE_BYTES {
-                return unsupported("a stack probe of this size on this target");
+            if self.dag.description.target.frame.probe.is_empty() {
+                return unsupported("a stack probe on this target");
+            }
+            if interval < PAGE_BYTES {
+                return unsupported(format_args!("a stack probe more often than every {PAGE_BYTES} bytes"));
             }
             self.dag.function.frame.probe_interval = PAGE_BYTES;
         }

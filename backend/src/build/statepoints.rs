@@ -30,7 +30,7 @@ fn malformed<T>() -> Result<T> {
 
 impl Lowering<'_> {
     /// `None` if it is another intrinsic. `name` follows `llvm.experimental.`.
-    pub(super) fn recorded(&mut self, name: &[u8], call: &Call, inst: &Inst) -> Option<Result<Value>> {
+    pub(super) fn stack_map_intrinsic(&mut self, name: &[u8], call: &Call, inst: &Inst) -> Option<Result<Value>> {
         Some(match name {
             _ if name.starts_with(b"gc.statepoint") => self.statepoint(call, inst),
             _ if name.starts_with(b"gc.relocate") => self.relocated(call, inst.ty),

@@ -225,7 +225,7 @@ impl Lowering<'_> {
             let copy = dag.load(passing.copied, parts[0], 0, access);
             dag.narrow_argument(copy, ty)
         } else {
-            dag.accept(&parts, passing.ty, ty, op::ANYEXT)
+            dag.receive_parts(&parts, passing.ty, ty, op::ANYEXT)
         })
     }
 }

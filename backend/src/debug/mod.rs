@@ -4,6 +4,7 @@
 //! final code has. Nothing before that looks at debug information, so it never changes the code. [`write`] then makes
 //! one unit for each of the module's, with the types and declarations that it mentions.
 
+mod buffer;
 mod entries;
 mod expression;
 mod function;
@@ -14,13 +15,13 @@ mod unit;
 
 use std::ops::Range;
 
-use gimli::RunTimeEndian;
-use gimli::write::{Dwarf, EndianVec, RelocateWriter, Relocation, RelocationTarget, Sections};
+use gimli::write::{Dwarf, Relocation, RelocationTarget, Sections};
 
 use crate::error::{Error, Result};
 use crate::ir::{Field, GlobalId, MetadataId, Module};
 use crate::mir::StackAddress;
 use crate::target::Target;
+pub use buffer::Buffer;
 pub use function::Describer;
 pub use lines::{FileTable, whole_path};
 
@@ -144,28 +145,6 @@ pub struct Output {
     pub files: Option<FileTable>,
 }
 
-#[derive(Clone)]
-struct Buffer {
-    bytes: EndianVec<RunTimeEndian>,
-    relocations: Vec<Relocation>,
-}
-
-impl RelocateWriter for Buffer {
-    type Writer = EndianVec<RunTimeEndian>;
-
-    fn writer(&self) -> &Self::Writer {
-        &self.bytes
-    }
-
-    fn writer_mut(&mut self) -> &mut Self::Writer {
-        &mut self.bytes
-    }
-
-    fn relocate(&mut self, relocation: Relocation) {
-        self.relocations.push(relocation);
-    }
-}
-
 /// In assembly the distances within code are the assembler's to find, so each place is named by its row.
 pub fn write(
     target: &Target,
@@ -193,8 +172,7 @@ pub fn write(
         dwarf.units.add(writer.unit);
     }
 
-    let endian = if target.big_endian { RunTimeEndian::Big } else { RunTimeEndian::Little };
-    let mut sections = Sections::new(Buffer { bytes: EndianVec::new(endian), relocations: Vec::new() });
+    let mut sections = Sections::new(Buffer::new(target));
     dwarf.write(&mut sections).map_err(|error| Error::new(format!("can't write the debug information: {error}")))?;
     sections.for_each_mut(|id, buffer| {
         let mut section = Section { name: id.name(), bytes: buffer.bytes.take(), references: Vec::new() };

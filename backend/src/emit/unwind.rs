@@ -1,14 +1,14 @@
 //! Unwind tables: `.cfi` directives in assembly, and `.eh_frame` in objects.
 
+use gimli::Encoding;
 use gimli::write::{
-    Address, CallFrameInstruction, CommonInformationEntry, EhFrame, EndianVec, FrameDescriptionEntry, FrameTable,
-    RelocateWriter, Relocation, RelocationTarget,
+    Address, CallFrameInstruction, CommonInformationEntry, EhFrame, FrameDescriptionEntry, FrameTable, RelocationTarget,
 };
-use gimli::{Encoding, RunTimeEndian};
 
 use super::contents::Contents;
 use super::handlers::{INDIRECT, RELATIVE};
 use super::names::{Label, write_number};
+use crate::debug::Buffer;
 use crate::error::{Error, Result};
 use crate::mir::UnwindStep;
 use crate::target::{PhysReg, Target};
@@ -43,28 +43,9 @@ pub(super) fn print(out: &mut Vec<u8>, target: &Target, step: UnwindStep) {
 }
 
 pub(super) struct Table {
-    pub bytes: EndianVec<RunTimeEndian>,
+    pub bytes: Vec<u8>,
     /// Where the table holds the distance to a label. A function's own stands for the start of its code.
     pub references: Vec<(u64, Label<'static>, i64)>,
-    labels: Vec<Label<'static>>,
-}
-
-impl RelocateWriter for Table {
-    type Writer = EndianVec<RunTimeEndian>;
-
-    fn writer(&self) -> &Self::Writer {
-        &self.bytes
-    }
-
-    fn writer_mut(&mut self) -> &mut Self::Writer {
-        &mut self.bytes
-    }
-
-    fn relocate(&mut self, relocation: Relocation) {
-        if let RelocationTarget::Symbol(id) = relocation.target {
-            self.references.push((relocation.offset as u64, self.labels[id], relocation.addend));
-        }
-    }
 }
 
 /// The contents of `.eh_frame`.
@@ -135,10 +116,14 @@ pub(super) fn table(contents: &Contents) -> Result<Table> {
             frames.add_fde(common, entry);
         }
     }
-    let endian = if target.big_endian { RunTimeEndian::Big } else { RunTimeEndian::Little };
-    let mut section = EhFrame(Table { bytes: EndianVec::new(endian), references: Vec::new(), labels });
+    let mut section = EhFrame(Buffer::new(target));
     frames
         .write_eh_frame(&mut section)
         .map_err(|error| Error::new(format!("can't write the unwind table: {error}")))?;
-    Ok(section.0)
+    let Buffer { bytes, relocations } = section.0;
+    let references = relocations.iter().filter_map(|relocation| match relocation.target {
+        RelocationTarget::Symbol(id) => Some((relocation.offset as u64, labels[id], relocation.addend)),
+        RelocationTarget::Section(_) => None,
+    });
+    Ok(Table { bytes: bytes.into_vec(), references: references.collect() })
 }

@@ -29,6 +29,44 @@ pub const fn instruction(name: &'static str, properties: Properties) -> Instruct
     }
 }
 
+/// A little-endian target of 64 bits that has nothing yet.
+pub fn blank_target() -> Target {
+    Target {
+        name: "mock",
+        elf_machine: 0,
+        pointer_bytes: 8,
+        big_endian: false,
+        features: &[],
+        processors: &[],
+        abis: &[],
+        registers: &[],
+        unit_count: 0,
+        classes: &[],
+        pointer_class: ClassId(0),
+        instructions: &[],
+        relocations: &[],
+        conventions: &[],
+        frame: FrameInfo::default(),
+        predication: None,
+        multiples: &[],
+        packets: None,
+        virtual_machine: None,
+        object: ObjectInfo::default(),
+        assembly: AssemblyInfo::default(),
+        intrinsics: &[],
+        syntax: Syntax {
+            comment: "#",
+            dollar_in_names: false,
+            brackets_quoted_names: false,
+            register_prefix: "",
+            nops: &[],
+            unwind_section_type: 0,
+            function_alignment: 1,
+            loop_alignment: 1,
+        },
+    }
+}
+
 /// `units` are those of registers 1 and up. The last register of the first class is the frame pointer.
 pub fn target(
     units: Vec<Vec<u16>>,
@@ -58,38 +96,13 @@ pub fn target(
     let generic = ["PHI", "COPY", "IMPLICIT_DEF", "ENTRY", "SPILL", "RELOAD", "LABEL", "UNWIND"];
     let instructions = generic.map(|name| instruction(name, Properties(0))).into_iter().chain(instructions);
     Target {
-        name: "mock",
-        elf_machine: 0,
-        packets: None,
-        virtual_machine: None,
-        pointer_bytes: 8,
-        big_endian: false,
-        features: &[],
-        processors: &[],
-        abis: &[],
         registers: leak([vec![]].into_iter().chain(units).enumerate().map(register)),
         unit_count,
         classes: leak(classes.into_iter().map(class)),
-        pointer_class: ClassId(0),
         instructions: leak(instructions),
-        relocations: &[],
         conventions: leak([CallingConv { names: &["ccc"], callee_saved: leak(saved), ..Default::default() }]),
         frame: FrameInfo { frame_pointer, stack_alignment: 16, return_address_bytes: 8, ..Default::default() },
-        object: ObjectInfo::default(),
-        assembly: AssemblyInfo::default(),
-        intrinsics: &[],
-        predication: None,
-        multiples: &[],
-        syntax: Syntax {
-            comment: "#",
-            dollar_in_names: false,
-            brackets_quoted_names: false,
-            register_prefix: "",
-            nops: &[],
-            unwind_section_type: 0,
-            function_alignment: 1,
-            loop_alignment: 1,
-        },
+        ..blank_target()
     }
 }
 

@@ -80,7 +80,7 @@ impl Lowering<'_> {
         let (base, given) = (base_name(name), &self.body[call.args]);
         let intrinsic = match by_name(base, given.len()) {
             None if let Some(done) =
-                name.strip_prefix(b"experimental.").and_then(|it| self.recorded(it, call, inst)) =>
+                name.strip_prefix(b"experimental.").and_then(|it| self.stack_map_intrinsic(it, call, inst)) =>
             {
                 return done;
             }

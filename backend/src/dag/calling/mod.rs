@@ -160,7 +160,7 @@ impl Dag {
     }
 
     /// Makes a `call` or `tail_call` node, after the stores of its stack arguments.
-    pub fn transfer(&mut self, op: Op, site: &CallSite<'_>) -> Result<Value> {
+    pub fn push_call(&mut self, op: Op, site: &CallSite<'_>) -> Result<Value> {
         let convention = self.convention(site.convention);
         let mut assigner = Assigner::new(convention.arguments);
         let (mut in_registers, mut on_stack) = (SmallVec::<[_; 8]>::new(), SmallVec::<[_; 4]>::new());
@@ -195,7 +195,8 @@ impl Dag {
                 }
                 continue;
             }
-            for (part, location) in self.pass(value, passing.ty, argument.extension)?.into_iter().zip(passing.locations)
+            for (part, location) in
+                self.pass_parts(value, passing.ty, argument.extension)?.into_iter().zip(passing.locations)
             {
                 match location {
                     Location::Register(register) => {
@@ -288,7 +289,7 @@ impl Dag {
 
     /// Makes a call, and gives its results.
     pub fn call(&mut self, site: &CallSite<'_>) -> Result<Parts> {
-        let call = self.transfer(op::CALL, site)?;
+        let call = self.push_call(op::CALL, site)?;
         self.results_of(call, site)
     }
 
@@ -307,7 +308,7 @@ impl Dag {
         let extension =
             if self.convention(site.convention).extends_results { site.result_extension } else { op::ANYEXT };
         let results = all.iter().zip(&passings).zip(site.results);
-        Ok(results.map(|((parts, passing), &ty)| self.accept(parts, passing.ty, ty, extension)).collect())
+        Ok(results.map(|((parts, passing), &ty)| self.receive_parts(parts, passing.ty, ty, extension)).collect())
     }
 
     /// The first of the target's conventions that suits the features, and passes the test.
@@ -320,7 +321,7 @@ impl Dag {
         let types: SmallVec<[_; 2]> = values.iter().map(|&value| self.ty(value)).collect();
         let (convention, mut list) = (self.function.frame.convention, SmallVec::new());
         for (&value, passing) in values.iter().zip(self.results_in_registers(convention, &types)?) {
-            for (part, location) in self.pass(value, passing.ty, extension)?.into_iter().zip(passing.locations) {
+            for (part, location) in self.pass_parts(value, passing.ty, extension)?.into_iter().zip(passing.locations) {
                 match location {
                     Location::Register(register) => list.push((part, register)),
                     Location::Stack(offset) => {

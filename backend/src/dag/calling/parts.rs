@@ -31,7 +31,7 @@ impl Dag {
         vectors.find(|part| part.lanes() == ty.lanes() && part.bits() > ty.bits())
     }
 
-    fn split(&mut self, value: Value, extension: Op) -> Result<Parts> {
+    fn split_parts(&mut self, value: Value, extension: Op) -> Result<Parts> {
         let ty = self.ty(value);
         let (part, count) = self.part_type(ty)?;
         let mut parts = Parts::new();
@@ -51,14 +51,14 @@ impl Dag {
             parts.extend((0..count as u32).map(|index| self.permute(wide, each, |lane| index * each + lane)));
         } else {
             for lane in self.extract_lanes(value) {
-                parts.extend(self.split(lane, extension)?);
+                parts.extend(self.split_parts(lane, extension)?);
             }
         }
         Ok(parts)
     }
 
-    /// The reverse of `split`. `extension` says what is known of the bits above a narrow integer.
-    pub fn join(&mut self, parts: &[Value], ty: Ty, extension: Op) -> Value {
+    /// The reverse of `split_parts`. `extension` says what is known of the bits above a narrow integer.
+    pub fn join_parts(&mut self, parts: &[Value], ty: Ty, extension: Op) -> Value {
         let part = self.ty(parts[0]);
         if part == ty {
             return parts[0];
@@ -69,14 +69,14 @@ impl Dag {
         }
         if ty.is_vector() {
             let lanes = parts.chunks(parts.len() / ty.lanes() as usize);
-            let lanes: Vec<_> = lanes.map(|parts| self.join(parts, ty.element(), op::ANYEXT)).collect();
+            let lanes: Vec<_> = lanes.map(|parts| self.join_parts(parts, ty.element(), op::ANYEXT)).collect();
             return self.build_vector(ty, &lanes);
         }
         if ty == Ty::PPCF128 && part == Ty::F64 {
             return double_double::pair(self, [parts[0], parts[1]]);
         }
         if ty.is_float() {
-            let bits = self.join(parts, ty.as_integer(), op::ANYEXT);
+            let bits = self.join_parts(parts, ty.as_integer(), op::ANYEXT);
             return self.bitconvert(bits, ty);
         }
         let whole = match (parts, extension) {
@@ -90,7 +90,7 @@ impl Dag {
     }
 
     /// The parts of a value, as it is passed.
-    pub(super) fn pass(&mut self, value: Value, ty: Ty, extension: Op) -> Result<Parts> {
+    pub(super) fn pass_parts(&mut self, value: Value, ty: Ty, extension: Op) -> Result<Parts> {
         // Other compilers count on the rest of a boolean's byte being zero.
         let extension = if extension == op::ANYEXT && self.ty(value) == Ty::I1 { op::ZEXT } else { extension };
         // Whatever it is, its upper bits must keep the promise.
@@ -100,7 +100,7 @@ impl Dag {
             value
         };
         let wide = self.widen_argument(value, ty, extension);
-        self.split(wide, extension)
+        self.split_parts(wide, extension)
     }
 
     pub(super) fn widen_argument(&mut self, value: Value, ty: Ty, extension: Op) -> Value {
@@ -111,12 +111,12 @@ impl Dag {
         self.resize(extension, bits, ty)
     }
 
-    /// The reverse of `pass`.
-    pub fn accept(&mut self, parts: &[Value], passed: Ty, ty: Ty, extension: Op) -> Value {
-        let whole = self.join(parts, passed, extension);
+    /// The reverse of `pass_parts`.
+    pub fn receive_parts(&mut self, parts: &[Value], passed: Ty, ty: Ty, extension: Op) -> Value {
+        let whole = self.join_parts(parts, passed, extension);
         if !ty.is_vector() {
             let extension = if passed.bits() > ty.bits() { extension } else { op::ANYEXT };
-            return self.join(&[whole], ty, extension);
+            return self.join_parts(&[whole], ty, extension);
         }
         self.narrow_argument(whole, ty)
     }

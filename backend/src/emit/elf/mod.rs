@@ -204,9 +204,7 @@ impl<'c, 'a> Layout<'c, 'a> {
                 ..Default::default()
             };
             self.current = SectionId(self.file.sections.len() as u32);
-            self.file
-                .sections
-                .push(ElfSection { bytes: table.bytes.into_vec().into(), ..ElfSection::new(b".eh_frame", header) });
+            self.file.sections.push(ElfSection { bytes: table.bytes.into(), ..ElfSection::new(b".eh_frame", header) });
             let relocation = emitter.target.unwind_relocation();
             for (offset, label, addend) in table.references {
                 let anchor = if let Label::Global(function) = label {

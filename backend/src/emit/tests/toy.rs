@@ -126,17 +126,11 @@ static RELOCATIONS: &[Relocation] = &[
 pub fn target(pointer_bytes: u8, big_endian: bool) -> Target {
     const NONE: Register = Register { names: &["none"], encoding: 0, dwarf_number: 16, units: &[], parts: &[] };
     Target {
-        packets: None,
-        virtual_machine: None,
         name: "toy",
         elf_machine: 62,
         pointer_bytes,
         big_endian,
-        features: &[],
-        processors: &[],
-        abis: &[],
         registers: &[NONE, Register { names: &["r1", "w1"], encoding: 9, dwarf_number: 7, ..NONE }],
-        unit_count: 0,
         classes: &[RegisterClass {
             name: "W",
             registers: &[R1],
@@ -147,10 +141,8 @@ pub fn target(pointer_bytes: u8, big_endian: bool) -> Target {
             spill: &[],
             reload: &[],
         }],
-        pointer_class: ClassId(0),
         instructions: INSTRUCTIONS,
         relocations: RELOCATIONS,
-        conventions: &[],
         frame: FrameInfo {
             stack_pointer: R1,
             frame_pointer: R1,
@@ -161,11 +153,6 @@ pub fn target(pointer_bytes: u8, big_endian: bool) -> Target {
             jump: JUMP,
             ..Default::default()
         },
-        object: ObjectInfo::default(),
-        assembly: AssemblyInfo::default(),
-        intrinsics: &[],
-        predication: None,
-        multiples: &[],
         syntax: Syntax {
             comment: "#",
             dollar_in_names: false,
@@ -176,6 +163,7 @@ pub fn target(pointer_bytes: u8, big_endian: bool) -> Target {
             function_alignment: 16,
             loop_alignment: 8,
         },
+        ..mock::blank_target()
     }
 }
 
