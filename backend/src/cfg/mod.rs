@@ -125,12 +125,6 @@ impl Cfg {
         some(self.info[block as usize].idom)
     }
 
-    /// The depth in the dominator tree, 0 for the entry.
-    #[inline]
-    pub fn dominator_depth(&self, block: u32) -> u32 {
-        self.info[block as usize].dominator_depth
-    }
-
     /// The block's number in a preorder walk of the dominator tree; `u32::MAX` if it is unreachable.
     #[inline]
     pub fn dominator_preorder(&self, block: u32) -> u32 {

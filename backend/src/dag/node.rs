@@ -26,7 +26,6 @@ pub struct OpInfo {
     pub reads: bool,
     /// Whether it writes memory or has another effect.
     pub writes: bool,
-    pub leaf: bool,
     pub structural: bool,
     /// The types on which its legality depends.
     pub keys: [Key; 2],

@@ -14,9 +14,6 @@ pub struct CallingConv(pub u16);
 
 impl CallingConv {
     pub const C: Self = Self(0);
-    pub const FAST: Self = Self(8);
-    pub const COLD: Self = Self(9);
-    pub const TAIL: Self = Self(18);
     pub const PTX_KERNEL: Self = Self(71);
 
     #[rustfmt::skip]

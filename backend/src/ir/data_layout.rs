@@ -32,11 +32,6 @@ impl Align {
     }
 
     #[inline]
-    pub fn log2(self) -> u8 {
-        self.0
-    }
-
-    #[inline]
     pub fn round_up(self, offset: u64) -> u64 {
         (offset + (self.bytes() - 1)) & !(self.bytes() - 1)
     }

@@ -80,7 +80,6 @@ impl Type {
     pub const I16: Self = Self::int(16);
     pub const I32: Self = Self::int(32);
     pub const I64: Self = Self::int(64);
-    pub const I128: Self = Self::int(128);
     pub const F32: Self = Self::float(FloatKind::Float);
     pub const F64: Self = Self::float(FloatKind::Double);
     pub const PTR: Self = Self::pointer(0);

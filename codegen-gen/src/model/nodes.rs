@@ -69,7 +69,7 @@ impl<'a> Nodes<'a> {
         let rows = self.list.iter().map(|node| {
             let name = node.record.name();
             let (reads, writes) = (node.is("MayLoad"), node.is("MayStore") || node.is("SideEffect"));
-            let (leaf, structural) = (node.is("Leaf"), node.is("Structural"));
+            let structural = node.is("Structural");
             let key = |index: usize| match node.keys.get(index) {
                 None if index == 1 && node.is("InnerType") => quote!(Key::Inner),
                 None => quote!(Key::None),
@@ -84,8 +84,8 @@ impl<'a> Nodes<'a> {
                 .map(|other| other.map(|other| self.path(other)).map_or(quote!(None), |path| quote!(Some(#path))));
             quote! {
                 OpInfo {
-                    name: #name, reads: #reads, writes: #writes, leaf: #leaf,
-                    structural: #structural, keys: [#first, #second], swapped: #swapped, inverse: #inverse,
+                    name: #name, reads: #reads, writes: #writes, structural: #structural,
+                    keys: [#first, #second], swapped: #swapped, inverse: #inverse,
                 }
             }
         });
