@@ -174,7 +174,7 @@ impl Lowering<'_> {
         {
             let fields = [saved, end, offset].map(u64::from);
             let parts: Vec<_> = (0..count).map(|_| next_part(dag, address, fields, part, access)).collect();
-            return Ok(dag.accept(&parts, passing.ty, ty, op::ANYEXT));
+            return Ok(dag.receive_parts(&parts, passing.ty, ty, op::ANYEXT));
         }
         let (mut on_stack, mut in_registers) = (0, None);
         for field in list.fields {
