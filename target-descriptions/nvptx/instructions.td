@@ -237,7 +237,8 @@ foreach RC = [I32, I64] in {
   def : Pat<(!cast<Narrow>("atomic_store" # suffix) RC:$a, $p),
             (Atomically<(outs), ".release", (ins I64:$p, RC:$a), "st", "b" # RC.Size # "\t[$p], $a">
              isSequential, isOrdered, $p, $a)>;
-  foreach it = [["swap", "exch.b"], ["load_add", "add.u"]] in
+  foreach it = [["swap", "exch.b"], ["load_add", "add.u"], ["load_and", "and.b"], ["load_or", "or.b"],
+                ["load_xor", "xor.b"]] in
     def : Pat<(!cast<Narrow>("atomic_" # it[0] # suffix) $p, RC:$a),
               (Atomically<(outs RC:$d), ".acq_rel", (ins I64:$p, RC:$a), "atom", it[1] # RC.Size # "\t$d, [$p], $a">
                isSequential, isOrdered, $p, $a)>;

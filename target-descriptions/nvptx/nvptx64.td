@@ -102,6 +102,13 @@ def : PtxMachine<[Routine<"memcpy", "b64", ["b64", "b64", "b64"], copyBytes>.Tex
                   Converts<"__extendhfsf2", 32, "cvt.u16.u32 %h, %x; cvt.f32.f16 %y, %h;">.Text,
                   Converts<"__truncsfhf2", 32, "cvt.rn.f16.f32 %h, %x; cvt.u32.u16 %y, %h;">.Text,
                   Converts<"__truncdfhf2", 64, "cvt.rn.f16.f64 %h, %x; cvt.u32.u16 %y, %h;">.Text]>;
+// These then have no routine, and are done in line.
+foreach float = [f32, f64] in {
+  foreach operation = [fp_to_sint, fp_to_uint] in
+    def : Libcall<operation, [i128, float], "">;
+  foreach operation = [sint_to_fp, uint_to_fp] in
+    def : Libcall<operation, [float, i128], "">;
+}
 
 def : Target<"nvptx64"> {
   let Description = "NVIDIA PTX, from sm_70 to sm_90";

@@ -9,7 +9,9 @@ impl Lowering<'_> {
     pub(super) fn needs_loop(&self, op: Op, a: Value) -> bool {
         self.dag.ty(a).bits() > 64
             && matches!(op, op::UDIV | op::UREM | op::SDIV | op::SREM)
-            && (self.dag.ty(a).bits() > library::widest_integer(self.dag) || !self.dag.description.has_library)
+            && (self.dag.ty(a).bits() > library::widest_integer(self.dag)
+                || !self.dag.description.has_library
+                || self.dag.description.target.is_ptx())
     }
 
     /// Any binary operation, at any width.

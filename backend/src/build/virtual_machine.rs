@@ -21,7 +21,7 @@ impl Lowering<'_> {
         if bytes > (Ty::MAX_BITS / 8).into() {
             return unsupported(format_args!("an argument or a result of over {} bytes", Ty::MAX_BITS / 8));
         }
-        Ok(Shape { bytes: bytes as u32, alignment: (bytes != 0).then_some(alignment.min(128) as u32) })
+        Ok(Shape { bytes: bytes as u32, alignment: (bytes != 0).then_some(alignment.min(128) as u32), spare: 0 })
     }
 
     fn shape(&self, ty: Type, attrs: &ParamAttrs) -> Result<Shape> {
@@ -30,7 +30,7 @@ impl Lowering<'_> {
         }
         match if ty == Type::VOID { 0 } else { self.types.size(ty) } {
             bytes @ 0..=8 if !ty.is_aggregate() && !ty.is_vector() => {
-                Ok(Shape { bytes: bytes as u32, alignment: None })
+                Ok(Shape { bytes: bytes as u32, ..Shape::default() })
             }
             bytes => self.shape_of_bytes(bytes, self.types.align(ty).bytes()),
         }
@@ -55,14 +55,17 @@ impl Lowering<'_> {
         }
         for (ty, attrs) in arguments {
             let contents = self.contents_type(attrs)?.map(|ty| Ok([ty].into_iter().collect()));
-            signature
-                .parameters
-                .extend(dag.classes_of(&contents.unwrap_or_else(|| self.passed_types(convention, ty))?)?);
-            signature.shapes.extend(has_shapes.then(|| self.shape(ty, attrs)).transpose()?.filter(|it| it.bytes != 0));
+            let classes = dag.classes_of(&contents.unwrap_or_else(|| self.passed_types(convention, ty))?)?;
+            if let Some(shape) = has_shapes.then(|| self.shape(ty, attrs)).transpose()?.filter(|it| it.bytes != 0) {
+                signature.shapes.push(Shape { spare: shape.bytes.div_ceil(8) - classes.len() as u32, ..shape });
+            }
+            signature.parameters.extend(classes);
         }
         if is_variadic {
             signature.parameters.push(pointer);
-            signature.shapes.extend(has_shapes.then_some(Shape { bytes: dag.pointer_type().bytes(), alignment: None }));
+            signature
+                .shapes
+                .extend(has_shapes.then_some(Shape { bytes: dag.pointer_type().bytes(), ..Shape::default() }));
         }
         Ok(signature)
     }

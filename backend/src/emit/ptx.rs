@@ -38,7 +38,7 @@ impl Parameter {
 
 /// The result, if any, and the arguments. Only a kernel has scalars of less than four bytes.
 fn parameters(target: &Target, signature: &Signature, prefix: &str, is_kernel: bool) -> [Vec<Parameter>; 2] {
-    let alone = |&class: &ClassId| Shape { bytes: target.class(class).bytes.into(), alignment: None };
+    let alone = |&class: &ClassId| Shape { bytes: target.class(class).bytes.into(), ..Shape::default() };
     let (result, arguments) = match signature.shapes.split_first() {
         Some((result, arguments)) => ([*result].into(), arguments.into()),
         None => (signature.results.iter().map(alone).collect(), signature.parameters.iter().map(alone).collect()),
@@ -47,12 +47,9 @@ fn parameters(target: &Target, signature: &Signature, prefix: &str, is_kernel: b
         let mut next = 0;
         let each = shapes.into_iter().filter(|shape| shape.bytes != 0).enumerate().map(|(index, mut shape)| {
             shape.bytes = if is_kernel || shape.alignment.is_some() { shape.bytes } else { shape.bytes.max(4) };
-            next += shape.bytes.div_ceil(8) as usize;
-            Parameter {
-                name: format!("_${prefix}{kind}{index}"),
-                shape,
-                first: next - shape.bytes.div_ceil(8) as usize,
-            }
+            let first = next;
+            next += (shape.bytes.div_ceil(8) - shape.spare) as usize;
+            Parameter { name: format!("_${prefix}{kind}{index}"), shape, first }
         });
         each.collect()
     })

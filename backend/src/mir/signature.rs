@@ -28,6 +28,8 @@ impl Signature {
 pub struct Shape {
     /// 0 for no result.
     pub bytes: u32,
-    /// For an array of bytes, which takes a position for every eight.
+    /// For an array of bytes, of which each position holds eight.
     pub alignment: Option<u32>,
+    /// The positions at its end that it does not take, as they would hold only padding.
+    pub spare: u32,
 }

@@ -170,6 +170,9 @@ fn run(options: &Options) -> Result<bool, Box<dyn Error>> {
         used.extend(report.rules);
     }
     if options.coverage {
+        // A trap may share its line with code that ran, but no passing case can have run it.
+        let patterns = program::Patterns::new(machine);
+        used.retain(|&rule| !patterns.is_trap(rule));
         print!("{}", coverage::report(machine.description, &used));
     }
     Ok(passed)

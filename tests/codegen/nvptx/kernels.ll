@@ -54,3 +54,15 @@ skip:
 declare void @llvm.nvvm.barrier.cta.sync.aligned.all(i32)
 declare float @llvm.nvvm.shfl.sync.bfly.f32(i32, float, i32, i32)
 declare i32 @llvm.nvvm.vote.ballot.sync(i32, i1)
+
+; The padding at the end of an argument does not displace the next one.
+; CHECK: ld.param.b32 {{.*}}[_$in1+0]
+; CHECK: atom.relaxed.sys.or.b32
+define double @after_padding(i133 %padded, i32 %next, ptr %place) {
+  %old = atomicrmw or ptr %place, i32 %next monotonic
+  %a = trunc i133 %padded to i128
+  %b = zext i32 %old to i128
+  %quotient = udiv i128 %a, %b
+  %rounded = sitofp i128 %quotient to double
+  ret double %rounded
+}

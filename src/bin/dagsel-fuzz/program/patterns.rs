@@ -56,6 +56,10 @@ impl Patterns {
         self.count() - 1 - case % self.count()
     }
 
+    pub fn is_trap(&self, rule: usize) -> bool {
+        matches!(self.trees[rule].nodes[0].name(), "trap" | "debugtrap")
+    }
+
     /// The intrinsics that an entry is there for, each with a bit for every operand that must be a constant.
     pub fn intrinsics(&self, rule: usize) -> Vec<(&'static Intrinsic, u8)> {
         let (description, nodes) = (self.machine.description, &self.trees[rule].nodes);
