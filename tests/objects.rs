@@ -98,7 +98,7 @@ fn elf_flags_name_the_processor_and_the_abi() {
 fn what_an_abi_rules_out_is_refused() {
     let far_jump = "declare void @far()\ndefine void @f() {\nmusttail call void @far()\nret void\n}";
     let vector = r#"define void @f(<4 x i32> %v) "target-features"="+vector" { ret void }"#;
-    for (name, text, cause) in [("ppc64le", far_jump, "may leave the module"), ("s390x", vector, "a vector as an")] {
+    for (name, text, cause) in [("ppc64le", far_jump, "may leave the module"), ("s390x", vector, "a vector of 128")] {
         let Some(recipe) = built().find(|recipe| recipe.name == name) else { continue };
         let workshop = Workshop::new(recipe).unwrap();
         workshop.write("case.ll", text).unwrap();

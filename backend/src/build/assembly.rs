@@ -254,6 +254,26 @@ impl Lowering<'_> {
             .fold(choose(0), |best: Result<_>, next| best.or_else(|error| choose(next).map_err(|_| error)))
     }
 
+    /// An input that names the register of an early output is tied to it. No two outputs can have one register.
+    fn settle_shared_registers(&self, operands: &[Operand<'_>], places: &mut [Place]) -> Result<()> {
+        let target = self.dag.description.target;
+        let overlap = |a: PhysReg, b: PhysReg| a != PhysReg::NONE && b != PhysReg::NONE && target.overlap(a, b);
+        for (output, first) in operands.iter().enumerate().filter(|(_, operand)| operand.is_output()) {
+            for (index, other) in operands.iter().enumerate().filter(|&(index, _)| index != output) {
+                let (Place::Registers(a), Place::Registers(b)) = (&places[output], &places[index]) else { continue };
+                let is_shared = a.fixed.iter().any(|&a| b.fixed.iter().any(|&b| overlap(a, b)));
+                if !is_shared || !(other.is_output() || first.written.is_early) {
+                    continue;
+                }
+                if other.is_output() || a.fixed != b.fixed {
+                    return Err(other.written.refusal("needs the register of another output"));
+                }
+                places[index] = Place::Tied(output);
+            }
+        }
+        Ok(())
+    }
+
     fn input_value(&mut self, operand: &Operand<'_>) -> Result<Value> {
         match operand.ty {
             Some(ty) if operand.written.is_indirect => {
@@ -268,7 +288,8 @@ impl Lowering<'_> {
     pub(super) fn assembly_statement(&mut self, source: &Source<'_>) -> Result<Parts> {
         let all = Written::all(source.constraints)?;
         let mut operands = self.assembly_operands(source, &all)?;
-        let places = self.choose_places(&all, &operands)?;
+        let mut places = self.choose_places(&all, &operands)?;
+        self.settle_shared_registers(&operands, &mut places)?;
         let (template, is_second_dialect) = (source.template.to_vec(), source.is_second_dialect);
         let arguments = vec![AsmArgument::Number(0); operands.len()];
         let statement = AsmStatement { template, is_second_dialect, arguments, ..AsmStatement::default() };

@@ -13,6 +13,13 @@ define i64 @early(i64 %x) {
   ret i64 %y
 }
 
+; The same, where the input and the output only name one register.
+; EXPECT: i64 @early_by_name(i64 5) == 11
+define i64 @early_by_name(i64 %x) {
+  %y = call i64 asm "inc $0; add $1, $0", "=&{ax},r,{ax},~{flags}"(i64 %x, i64 %x)
+  ret i64 %y
+}
+
 ; EXPECT: i128 @product(i64 -1, i64 2) == 36893488147419103230
 define i128 @product(i64 %a, i64 %b) {
   %y = call i128 asm "mulq $2", "=A,{ax},rm"(i64 %a, i64 %b)
