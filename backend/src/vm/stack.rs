@@ -138,7 +138,9 @@ impl Stacker {
                 let value = &mut self.values[input.index()];
                 value.left = value.left.saturating_sub(1);
                 let Value { uses, left, position, block: home } = *value;
-                if let Some(constant) = function.registers[input.index()].remat {
+                // An undefined value is whatever its variable holds.
+                let remat = function.registers[input.index()].remat;
+                if let Some(constant) = remat.filter(|inst| inst.opcode != Opcode::IMPLICIT_DEF) {
                     self.write(target, function, constant, new);
                 } else if home == block && left == 0 && self.may_wait(position) {
                     self.is_written[position as usize] = true;

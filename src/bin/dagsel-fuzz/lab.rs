@@ -333,6 +333,10 @@ impl<'a> Lab<'a> {
         let printed = result.as_ref().map_or_else(Failure::stdout, String::as_str);
         let outcome = |text: &str| text.parse().map_or_else(|_| Outcome::Crashed(text.into()), Outcome::Gave);
         let mut outcomes: Vec<_> = printed.lines().filter_map(|line| line.strip_prefix("case ")).map(outcome).collect();
+        // A virtual machine refuses the whole program for a fault in any case.
+        if outcomes.is_empty() && cases.len() > 1 && matches!(result, Err(Failure::Failed { .. })) {
+            return in_parts(cases.len() / 2);
+        }
         outcomes.push(Outcome::Crashed(verdict(result)?.err().unwrap_or_else(|| "it ended early".into())));
         let trial = |outcome| Trial { outcome, rules: Vec::new() };
         let mut trials: Vec<_> = outcomes.into_iter().take(cases.len()).map(trial).collect();
