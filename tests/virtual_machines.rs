@@ -10,7 +10,10 @@ fn compile(file: &Path, flags: &str, output: &Path) -> Result<String, Failure> {
 
 fn programs() -> impl Iterator<Item = PathBuf> {
     let files = walkdir::WalkDir::new("tests/run").sort_by_file_name().into_iter().map(|it| it.unwrap().into_path());
-    files.filter(|path| path.extension().is_some_and(|extension| extension == "ll"))
+    let has_foreign_assembly = |text: String| text.contains("; TARGETS:") && text.contains(" asm ");
+    files
+        .filter(|path| path.extension().is_some_and(|extension| extension == "ll"))
+        .filter(move |path| !has_foreign_assembly(std::fs::read_to_string(path).unwrap()))
 }
 
 /// The programs use much that these machines lack. That must be a plain error.

@@ -21,6 +21,10 @@ let ForData = true in {
 
 include "instructions.td"
 
+def : RegisterConstraint<"r", [GPR]>;
+def : RegisterConstraint<"w", [WORD]>;
+def : MemoryConstraint<"m", GPR, "({} + 0)">;
+
 def : CallingConv<["ccc", "fastcc"], [CCIfByVal<CCPassByReference>, CCAssignToReg<[R1, R2, R3, R4, R5]>],
                   [CCAssignToReg<[R0]>]> {
   let CalleeSaved = [R6, R7, R8, R9];

@@ -37,6 +37,9 @@ include "memory.td"
 include "addresses.td"
 include "control.td"
 
+def : RegisterConstraint<"r", [GPR, PAIR]>;
+def : MemoryConstraint<"m", GPR, "{}+#0">;
+
 def : CallingConv<["ccc", "fastcc", "coldcc"],
                   [CCIfByVal<CCAssignToStack<4, 4>>, CCIfType<[i32, f32], CCAssignToReg<[R0, R1, R2, R3, R4, R5]>>,
                    CCIfType<[i32, f32], CCAssignToStack<4, 4>>, InPairs, CCAssignToStack<8, 8>],

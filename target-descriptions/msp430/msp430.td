@@ -16,6 +16,9 @@ def Relative : Relocation<2, 2, "InstructionEnd">;
 include "instructions.td"
 include "control.td"
 
+def : RegisterConstraint<"r", [GPR]>;
+def : MemoryConstraint<"m", GPR, "0({})">;
+
 // Only a value of two words may be split between the last register and the stack.
 defvar onStack = CCAssignToStack<2, 2>;
 defvar inRegisters = CCAssignToReg<[R12, R13, R14, R15]>;

@@ -31,6 +31,12 @@ def Name : Relocation<0, 8> { let ForData = true; }
 include "instructions.td"
 include "intrinsics.td"
 
+def : RegisterConstraint<"r", [I32]>;
+def : RegisterConstraint<"l", [I64]>;
+def : RegisterConstraint<"f", [F32]>;
+def : RegisterConstraint<"d", [F64]>;
+def : MemoryConstraint<"m", I64, "[{}]">;
+
 class Convention<list<string> names>
   : CallingConv<names, [CCIfByVal<CCPassByReference>, CCIfVarArg<CCIfType<[i64, f64], CCAssignToStack<8, 8>>>,
                         CCIfVarArg<CCAssignToStack<4, 4>>, CCAssignToPosition<4096>], [CCAssignToPosition<4096>]> {

@@ -28,6 +28,10 @@ let ForData = true in {
 
 include "instructions.td"
 
+foreach classes = [[I32, I64], [F32, F64]] in
+  def : RegisterConstraint<"r", classes>;
+def : MemoryConstraint<"m", I32, "{}">;
+
 def : CallingConv<["ccc", "fastcc", "coldcc", "preserve_mostcc"],
                   [CCIfByVal<CCPassByReference>, CCIfVarArg<CCIfSplit<CCAssignToStack<8, 16>>>,
                    CCIfVarArg<CCIfType<[i64, f64], CCAssignToStack<8, 8>>>, CCIfVarArg<CCAssignToStack<4, 4>>,

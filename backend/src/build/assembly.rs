@@ -268,7 +268,9 @@ impl Lowering<'_> {
                 if other.is_output() || a.fixed != b.fixed {
                     return Err(other.written.refusal("needs the register of another output"));
                 }
-                places[index] = Place::Tied(output);
+                if !places.iter().any(|place| matches!(place, Place::Tied(tied) if *tied == output)) {
+                    places[index] = Place::Tied(output);
+                }
             }
         }
         Ok(())

@@ -142,6 +142,7 @@ pub(super) fn function(emitter: &Emitter<'_>, id: GlobalId, function: &mut Funct
     let (target, mut code) = (emitter.target, FunctionCode::empty(id, function));
     let source = emitter.module.function(id).ok_or_else(|| Error::new("internal error: code for a variable"))?;
     write_head(emitter, &mut code.bytes, id, &function.signatures[0]);
+    let mut statements = emitter.assembly_texts(id, function)?.into_iter();
     let mut printer = Printer { target, names: &emitter.names, id, function, operands: &[], out: &mut code.bytes };
     for (attribute, directive) in KERNEL_LIMITS.iter().filter(|_| source.is_kernel()) {
         let limit = source.attrs.get(attribute).filter(|it| it.split(',').all(|number| number.parse::<u32>().is_ok()));
@@ -164,6 +165,9 @@ pub(super) fn function(emitter: &Emitter<'_>, id: GlobalId, function: &mut Funct
             printer.operands = function.operands_of(inst);
             match () {
                 _ if inst.opcode == Opcode::ENTRY => pass(&mut printer, inst, 0, &arguments, true),
+                _ if inst.opcode == Opcode::INLINE_ASM => {
+                    printer.out.extend([b"\t", &statements.next().unwrap_or_default()[..], b"\n"].concat())
+                }
                 _ if info.has(Properties::CALL) => call(&mut printer, inst),
                 _ => {
                     pass(&mut printer, inst, info.operands.len(), &result, false);

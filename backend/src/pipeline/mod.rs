@@ -250,6 +250,7 @@ impl<'a> Worker<'a> {
 
     fn finish_virtual(&mut self, machine: &VirtualMachine, id: GlobalId) -> Result<()> {
         let target = self.job.description.target;
+        vm::assembly::untie(target, &mut self.dag.function, &mut self.stacker.spare)?;
         vm::frame::build(target, &mut self.dag.function, &mut self.stacker.spare)?;
         self.finished(Phase::Frame, id)?;
         let Dag { function, cfg, loops, optimize, .. } = &mut self.dag;

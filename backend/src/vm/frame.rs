@@ -8,9 +8,6 @@ const MOST_BYTES: u64 = 1 << 30;
 
 /// Where the stack pointer can't be written, reading it gives a place of the frame's size.
 pub fn build(target: &Target, function: &mut Function, spare: &mut Vec<Inst>) -> Result<()> {
-    if let Some(inst) = function.code.iter().find(|inst| matches!(inst.opcode, Opcode::INLINE_ASM | Opcode::ASM_GOTO)) {
-        return Err(Error::at(inst.source, format!("inline assembly is not supported on {}", target.name)));
-    }
     let (info, class) = (&target.frame, target.pointer_class);
     let can_move = !info.write_stack_pointer.is_empty();
     if function.frame.has_dynamic_size && !can_move || function.frame.is_naked || !function.stack_maps.is_empty() {
@@ -34,7 +31,7 @@ pub fn build(target: &Target, function: &mut Function, spare: &mut Vec<Inst>) ->
                 write(function, new, info.write_stack_pointer, &[stack_pointer, top]);
             }
             match (inst.opcode, function.operands_of(inst)) {
-                (Opcode::COPY, &[to, from]) => {
+                (Opcode::COPY, &[to @ Operand::Register { class, .. }, from]) => {
                     let template = target.copy(
                         target.class(class),
                         to.phys().unwrap_or_default(),

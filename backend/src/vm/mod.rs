@@ -3,6 +3,7 @@
 //! Both kinds get a [`frame`]. For PTX, [`names`] then ends the work. A stack machine goes through [`Stacker`], the
 //! register allocator, whose registers stand for variables, and [`Nester`].
 
+pub mod assembly;
 mod cycles;
 pub mod frame;
 mod locals;

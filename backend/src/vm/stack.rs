@@ -158,6 +158,9 @@ impl Stacker {
         let (own, further) = function.operands_of(inst).split_at(target.instruction(inst.opcode).operands.len());
         let inputs = further.iter().chain(own).filter_map(|operand| operand.virt()).filter(|(role, _)| role.is_use());
         self.wanted.extend(inputs.map(|(_, register)| register));
+        if inst.opcode == Opcode::COPY {
+            return;
+        }
         let on_stack = |&operand: &Operand| match operand {
             Operand::Register { class, role, .. } if role != Role::Physical => Operand::physical(class, PhysReg::NONE),
             other => other,

@@ -66,3 +66,17 @@ define double @after_padding(i133 %padded, i32 %next, ptr %place) {
   %rounded = sitofp i128 %quotient to double
   ret double %rounded
 }
+
+; An input that is tied is copied to its output, as it may be used again.
+; CHECK: mov.u32 {{%r[0-9]+}}, %laneid;
+; CHECK: mov.b64
+; CHECK: mad.wide.u32 {{%rd[0-9]+}}, {{%r[0-9]+}}, 12, {{%rd[0-9]+}};
+; CHECK: ex2.approx.f32 {{%f[0-9]+}}, {{%f[0-9]+}};
+define i64 @inline_assembly(i64 %base, float %x, ptr %out) {
+  %lane = call i32 asm sideeffect "mov.u32 $0, %laneid;", "=r"()
+  %sum = call i64 asm "mad.wide.u32 $0, $1, $2, $0;", "=l,r,n,0"(i32 %lane, i32 12, i64 %base)
+  %power = call float asm "ex2.approx.f32 $0, $1;", "=f,f"(float %x)
+  call void asm sideeffect "st.f32 $0, $1;", "=*m,f"(ptr elementtype(float) %out, float %power)
+  %both = xor i64 %sum, %base
+  ret i64 %both
+}

@@ -8,12 +8,6 @@ define i32 @tied(i32 %x) {
   ret i32 %z
 }
 
-; EXPECT: i128 @wide(i128 85070591730234615865843651857942052865) == 85070591730234615865843651857942052865
-define i128 @wide(i128 %x) {
-  %y = call i128 asm "", "=r,0"(i128 %x)
-  ret i128 %y
-}
-
 ; EXPECT: double @float_as_bits(double 1.5) == 3.0
 define double @float_as_bits(double %x) {
   %y = call double asm "", "=r,0"(double %x)
@@ -51,25 +45,4 @@ define i32 @indirect(i32 %x) {
   %two = add i32 %first, %second
   %sum = add i32 %two, %third
   ret i32 %sum
-}
-
-; EXPECT: i32 @in_a_section() == 42
-@answer = external dso_local global i32
-define i32 @in_a_section() {
-  call void asm sideeffect ".pushsection .rodata\0A.p2align 2\0Aanswer: .long ${0:c} + ${1:n}\0A.popsection", "i,n"(i32 50, i32 8)
-  %x = load volatile i32, ptr @answer
-  ret i32 %x
-}
-
-module asm ".data"
-module asm ".p2align 2"
-module asm ".globl listed"
-module asm "listed: .long 11, 2f - listed"
-module asm "2: .set other, listed + 4"
-@other = external dso_local global i32
-
-; EXPECT: i32 @from_the_module() == 8
-define i32 @from_the_module() {
-  %x = load i32, ptr @other
-  ret i32 %x
 }

@@ -128,6 +128,21 @@ impl Emitter<'_> {
         result.map(|()| state)
     }
 
+    /// The text of each statement in the code, in order, for a machine whose assembly is not read.
+    pub(in crate::emit) fn assembly_texts(&self, id: GlobalId, function: &mut Function) -> Result<Vec<Vec<u8>>> {
+        let (target, statements) = (self.target, std::mem::take(&mut function.assembly.statements));
+        let code: Vec<_> = function.code.iter().copied().filter(|inst| inst.opcode == Opcode::INLINE_ASM).collect();
+        let text = |inst: Inst| {
+            let operands = function.operands_of(inst).to_vec();
+            let number = function.immediate_value(operands[0]).unwrap_or(0) as u32;
+            let (names, statement) = (&self.names, &statements[number as usize]);
+            Template { target, names, id, function, statement, operands, labels: &[], symbols: Vec::new() }
+                .fill(number)
+                .map_err(|message| complaint(Some(inst.source), message))
+        };
+        code.into_iter().map(text).collect()
+    }
+
     fn statement(
         &self,
         state: &mut State,

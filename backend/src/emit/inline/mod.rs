@@ -287,6 +287,7 @@ impl State {
     /// Encodes each part that has no `offsets` yet. `function` is fit for nothing else afterwards.
     fn finish(mut self, target: &Target, function: &mut Function, mut offsets: Vec<Vec<u32>>) -> Result<Unit> {
         let mut assembler = Assembler::default();
+        function.packets = 0..0;
         for part in offsets.len()..self.drafts.len() {
             function.code = std::mem::take(&mut self.drafts[part].code);
             function.blocks = vec![Block { code: 0..function.code.len() as u32, ..Block::default() }];

@@ -109,9 +109,19 @@ impl Template<'_> {
         text
     }
 
+    /// An operand as an instruction would show it.
+    fn printed(&self, index: usize) -> Vec<u8> {
+        let (mut text, &Self { target, names, id, .. }) = (Vec::new(), self);
+        Printer { target, names, id, function: self.function, operands: &self.operands, out: &mut text }.print(index);
+        text
+    }
+
     fn memory(&mut self, first: usize, form: MemoryForm, offset: i32) -> Option<Vec<u8>> {
         let (mut text, mut operands) = (Vec::new(), self.operands.clone());
         let printers = match form {
+            MemoryForm::Register(_, around) if offset == 0 && self.target.is_ptx() => {
+                return Some(around.replace("{}", &String::from_utf8_lossy(&self.printed(first))).into());
+            }
             MemoryForm::Register(class, around) if offset == 0 => {
                 return Some(around.replace("{}", self.target.register_name(operands[first].phys()?, class)).into());
             }
@@ -138,6 +148,10 @@ impl Template<'_> {
     fn modified(&mut self, argument: &AsmArgument, modifier: &Modifier) -> Option<Vec<u8>> {
         let target = self.target;
         let (kind, (bare, encoding)) = match *argument {
+            AsmArgument::Registers(ref operands, _) if target.is_ptx() && operands.len() == 1 => {
+                (0, (self.printed(operands.start), 0))
+            }
+            AsmArgument::Registers(..) if target.is_ptx() => return None,
             AsmArgument::Registers(ref operands, class) => {
                 let registers = self.operands[operands.clone()].iter().filter_map(|operand| operand.phys());
                 let parts = |register: PhysReg| match target.register(register).parts {
