@@ -33,7 +33,8 @@ class CCRecastVector<bit asDoubles> : CCAction { bit AsDoubles = asDoubles; }
 def CCPassAtTop : CCAction;
 // Starts again with the address of a copy.
 def CCPassByReference : CCAction;
-// At least this many bytes, at least this aligned. In an array, only the first element is so aligned.
+// At least this many bytes, at least this aligned. In an array, only the first element is so aligned. With 0
+// bytes, an empty value takes none, and any other a multiple of the alignment.
 class CCAssignToStack<int bytes, int alignment> : CCAction {
   int Bytes = bytes;
   int Alignment = alignment;

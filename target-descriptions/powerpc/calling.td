@@ -7,8 +7,9 @@ let Shadows = true, MayStraddle = true in {
   def InVectors : CCAssignToReg<RegisterList<"V", !range(2, 14)>.List>;
 }
 
+// An empty struct takes no slot.
 def ELFv2 : CallingConv<["ccc", "fastcc", "coldcc", "preserve_mostcc"],
-                        [CCIfByVal<CCAssignToStack<8, 8>>,
+                        [CCIfByVal<CCAssignToStack<0, 8>>,
                          CCIfNest<CCAssignToReg<[R11]>>,
                          asDoubleword,
                          CCIfType<FPR.RegTypes, InFloats>,

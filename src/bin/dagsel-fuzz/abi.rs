@@ -66,7 +66,8 @@ fn shape(machine: &Machine, rng: &mut Rng, scalars: &[&'static str], depth: u32)
             let kinds = ["union", "struct __attribute__((packed))", "struct __attribute__((aligned(16)))"];
             let kind = kinds[..if machine.pointer_bits > 16 { 3 } else { 2 }].get(rng.usize(..20));
             let kind = kind.filter(|_| machine.has("irregular-arguments")).unwrap_or(&"struct");
-            let count = rng.choice([1, 2, 2, 2, 3, 4, 6]).unwrap_or(1);
+            let is_empty = machine.has("irregular-arguments") && rng.u32(..20) == 0;
+            let count = if is_empty { 0 } else { rng.choice([1, 2, 2, 2, 3, 4, 6]).unwrap_or(1) };
             Shape::Struct(kind, (0..count).map(|_| shape(machine, rng, scalars, depth + 1)).collect())
         }
         3 | 4 if depth > 0 => Shape::Array(shape(machine, rng, scalars, 3).into(), rng.usize(1..=5)),

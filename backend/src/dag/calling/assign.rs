@@ -147,8 +147,9 @@ impl Assigner {
                     }
                     Place::Stack { bytes, alignment, at_end, mirrors } => {
                         let (size, align) = how.by_value.unwrap_or((part.bytes(), Align::ONE));
+                        let (taken, step) = if bytes == 0 { (size, alignment) } else { (size.max(1), bytes) };
                         let alignment = alignment_of(entry, how, is_first, align.bytes().max(alignment.into()));
-                        let offset = self.reserve(size, bytes, alignment);
+                        let offset = self.reserve(taken, step, alignment);
                         let is_end_of_packed = how.is_packed && locations.len() + 1 == count;
                         self.padding = if is_end_of_packed { (count as u32 * size - ty.bytes()).into() } else { 0 };
                         self.memory_end = self.stack_bytes;
@@ -203,7 +204,7 @@ impl Assigner {
     /// Takes room on the stack for `size` bytes, in steps of `step`.
     fn reserve(&mut self, size: u32, step: u32, alignment: u64) -> u64 {
         let offset = self.end_of_arguments().next_multiple_of(alignment);
-        self.stack_bytes = offset + u64::from(size.max(1)).next_multiple_of(step.max(1).into());
+        self.stack_bytes = offset + u64::from(size).next_multiple_of(step.max(1).into());
         offset
     }
 
