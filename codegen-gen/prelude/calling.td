@@ -27,17 +27,22 @@ class CCAssignToReg<list<Register> registers> : CCAction {
 class CCAssignToPosition<int most> : CCAction { int Most = most; }
 // Starts again with an integer as wide as the value, or as this if it is more.
 class CCPassAsInteger<int leastBits = 0> : CCAction { int LeastBits = leastBits; }
-// For a vector of 64 or 128 bits: starts again with its bits as one integer, or as doubles.
-class CCRecastVector<bit asDoubles> : CCAction { bit AsDoubles = asDoubles; }
+// For a vector whose size is a power of two in this range: starts again with its bits as one integer, or as doubles.
+class CCRecastVector<bit asDoubles, int leastBits = 64, int mostBits = 128> : CCAction {
+  bit AsDoubles = asDoubles;
+  int LeastBits = leastBits;
+  int MostBits = mostBits;
+}
 // Starts again with a narrow integer moved to the top of the type that it is promoted to.
 def CCPassAtTop : CCAction;
 // Starts again with the address of a copy.
 def CCPassByReference : CCAction;
-// At least this many bytes, at least this aligned. In an array, only the first element is so aligned. With 0
-// bytes, an empty value takes none, and any other a multiple of the alignment.
+// A multiple of this many bytes, at least this aligned. In an array, only the first element is so aligned.
 class CCAssignToStack<int bytes, int alignment> : CCAction {
   int Bytes = bytes;
   int Alignment = alignment;
+  // The size that a smaller value counts as.
+  int Least = 1;
   // Whether a smaller value lies at the end of the bytes.
   bit AtEnd = false;
   // A value whose offset is n times its size travels in entry n, if there is one.
@@ -118,6 +123,8 @@ class CallingConv<list<string> names, list<CCAction> arguments, list<CCAction> r
   bit ExtendsResults = false;
   // Whether a struct, array or vector is passed as the integer that has its bytes.
   bit PacksAggregates = false;
+  // The same, but only for a struct or array of up to four scalars that are no narrower than a pointer.
+  bit JoinsWords = false;
   // With any of these, the ABI passes vectors of at least so many bits in registers that the description lacks.
   list<Feature> RefusesVectorsWith = [];
   int RefusedVectorBits = 1;

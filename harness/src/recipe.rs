@@ -17,6 +17,7 @@ pub struct Recipe {
     pub variants: Vec<String>,
     /// The relocation models, each with what the linker needs for it.
     pub models: BTreeMap<String, String>,
+    pub llc_flags: String,
     pub clang_flags: String,
     pub mc_flags: String,
     /// A regular expression for the instructions whose operands allow more than `llvm-mc` does.

@@ -40,10 +40,20 @@ include "control.td"
 def : RegisterConstraint<"r", [GPR, PAIR]>;
 def : MemoryConstraint<"m", GPR, "{}+#0">;
 
+// As llc places a struct. `va_arg` finds one at the next word.
+def Copied : CCAssignToStack<1, 1> { let Least = 8; }
+defvar asBits = CCRecastVector<false, 32, 1024>;
+// A vector of floats starts at an even register, but at any word of the stack.
+let AlignsPairs = true, Closes = true, MayStraddle = true, StraddlesOnce = true in
+  def InEvenWords : CCAssignToReg<[R0, R1, R2, R3, R4, R5]>;
+class CCIfFloats<CCAction action> : CCIfType<[f32], CCIfParts<2, action>>;
 def : CallingConv<["ccc", "fastcc", "coldcc"],
-                  [CCIfByVal<CCAssignToStack<4, 4>>, CCIfType<[i32, f32], CCAssignToReg<[R0, R1, R2, R3, R4, R5]>>,
+                  [CCIfByVal<CCIfNamed<Copied>>, CCIfByVal<CCAssignToStack<4, 4>>,
+                   CCIfFloats<InEvenWords>, CCIfFloats<CCAssignToStack<4, 4>>, asBits,
+                   CCIfType<[i32, f32], CCAssignToReg<[R0, R1, R2, R3, R4, R5]>>,
                    CCIfType<[i32, f32], CCAssignToStack<4, 4>>, InPairs, CCAssignToStack<8, 8>],
-                  [CCIfType<[i32, f32], CCAssignToReg<[R0, R1]>>, CCIfType<[i64, f64], CCAssignToReg<[D0]>>]> {
+                  [asBits, CCIfType<[i32, f32], CCAssignToReg<[R0, R1]>>,
+                   CCIfType<[i64, f64], CCAssignToReg<[D0]>>]> {
   let CalleeSaved = Pairs<16, 28>.List # [R30];
   let VarArgs = VaList<12, [SavedRegisters<[R0, R1, R2, R3, R4, R5], i32, []>],
                        [VaNextSaved<0>, VaGroupEnd<4, 0>, VaNextOnStack<8>]>;

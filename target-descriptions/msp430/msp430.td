@@ -26,6 +26,7 @@ let MayStraddle = true, StraddlesOnce = true in
   def MayStraddle : CCAssignToReg<[R12, R13, R14, R15]>;
 class Convention<list<string> names, list<CCAction> arguments> : CallingConv<names, arguments, [inRegisters]> {
   let ReturnsStructPointer = true;
+  let JoinsWords = true;
 }
 def : Convention<["ccc", "fastcc"], [CCIfByVal<onStack>, CCIfOfVariadic<onStack>, CCIfParts<3, inRegisters>,
                                      CCIfParts<3, onStack>, MayStraddle, onStack]> {

@@ -8,8 +8,10 @@ let Shadows = true, MayStraddle = true in {
 }
 
 // An empty struct takes no slot.
+def Copied : CCAssignToStack<8, 8> { let Least = 0; }
+
 def ELFv2 : CallingConv<["ccc", "fastcc", "coldcc", "preserve_mostcc"],
-                        [CCIfByVal<CCAssignToStack<0, 8>>,
+                        [CCIfByVal<Copied>,
                          CCIfNest<CCAssignToReg<[R11]>>,
                          asDoubleword,
                          CCIfType<FPR.RegTypes, InFloats>,

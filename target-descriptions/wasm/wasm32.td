@@ -33,7 +33,8 @@ foreach classes = [[I32, I64], [F32, F64]] in
 def : MemoryConstraint<"m", I32, "{}">;
 
 def : CallingConv<["ccc", "fastcc", "coldcc", "preserve_mostcc"],
-                  [CCIfByVal<CCPassByReference>, CCIfVarArg<CCIfSplit<CCAssignToStack<8, 16>>>,
+                  [CCIfByVal<CCPassByReference>, CCIfVarArg<CCRecastVector<false>>,
+                   CCIfVarArg<CCIfSplit<CCAssignToStack<8, 16>>>,
                    CCIfVarArg<CCIfType<[i64, f64], CCAssignToStack<8, 8>>>, CCIfVarArg<CCAssignToStack<4, 4>>,
                    CCAssignToPosition<999>],
                   [CCAssignToPosition<1>]> {

@@ -29,6 +29,8 @@ pub struct CallingConv {
     pub extends_results: bool,
     /// Whether a struct, array or vector is passed as the integer that has its bytes.
     pub packs_aggregates: bool,
+    /// The same, but only for a struct or array of up to four scalars that are no narrower than a pointer.
+    pub joins_words: bool,
     /// With any of these, the ABI passes vectors of at least so many bits in registers that the description lacks.
     pub refuses_vectors_with: super::Features,
     pub refused_vector_bits: u32,
@@ -91,18 +93,22 @@ pub enum Place {
     Position(u16),
     /// It is passed as an integer of its own width or of this one, whichever is more.
     AsInteger(u8),
-    /// A vector of 64 or 128 bits is passed as one integer, or as doubles.
+    /// A vector whose size is a power of two in this range is passed as one integer, or as doubles.
     RecastVector {
+        least_bits: u32,
+        most_bits: u32,
         as_doubles: bool,
     },
     /// A narrow integer moves to the top of the type that it is promoted to.
     AtTop,
     /// A copy is made, and its address is passed.
     ByReference,
-    /// At least this many bytes, at least this aligned.
+    /// A multiple of this many bytes, at least this aligned.
     Stack {
         bytes: u32,
         alignment: u32,
+        /// The size that a smaller value counts as.
+        least: u32,
         /// Whether a smaller value lies at the end of the bytes.
         at_end: bool,
         /// A value whose offset is n times its size travels in entry n, if there is one.

@@ -27,6 +27,7 @@ impl<'a> Machine<'a> {
                 "ReturnsStructPointer",
                 "ExtendsResults",
                 "PacksAggregates",
+                "JoinsWords",
                 "GroupsFloats",
                 "ExceptVariadic",
             ],
@@ -88,7 +89,9 @@ impl<'a> Machine<'a> {
         } else if action.is_a("CCPassAsInteger") {
             action.int::<u8>("LeastBits").map(number).map(|bits| quote!(Place::AsInteger(#bits)))?
         } else if action.is_a("CCRecastVector") {
-            flags(action, &["AsDoubles"]).map(|flags| quote!(Place::RecastVector { #flags }))?
+            let (least, most) = (number(action.int::<u32>("LeastBits")?), number(action.int::<u32>("MostBits")?));
+            let flags = flags(action, &["AsDoubles"])?;
+            quote!(Place::RecastVector { least_bits: #least, most_bits: #most, #flags })
         } else if action.name() == "CCPassAtTop" {
             quote!(Place::AtTop)
         } else if action.name() == "CCPassByReference" {
@@ -96,7 +99,8 @@ impl<'a> Machine<'a> {
         } else {
             let (bytes, alignment) = (number(action.int::<u32>("Bytes")?), number(action.int::<u32>("Alignment")?));
             let (flags, mirrors) = (flags(action, &["AtEnd"])?, self.registers.list_field(action, "Mirrors")?);
-            quote!(Place::Stack { bytes: #bytes, alignment: #alignment, mirrors: #mirrors, #flags })
+            let least = number(action.int::<u32>("Least")?);
+            quote!(Place::Stack { bytes: #bytes, alignment: #alignment, least: #least, mirrors: #mirrors, #flags })
         };
         let [marks, lacks] = [marks, lacks].map(|names| quote!(Marks(0) #(.union(Marks::#names))*));
         Ok(quote!(Assignment { types: #types, marks: #marks, lacks: #lacks, least_parts: #least_parts, place: #place }))

@@ -66,7 +66,7 @@ fn shape(machine: &Machine, rng: &mut Rng, scalars: &[&'static str], depth: u32)
             let kinds = ["union", "struct __attribute__((packed))", "struct __attribute__((aligned(16)))"];
             let kind = kinds[..if machine.pointer_bits > 16 { 3 } else { 2 }].get(rng.usize(..20));
             let kind = kind.filter(|_| machine.has("irregular-arguments")).unwrap_or(&"struct");
-            let is_empty = machine.has("irregular-arguments") && rng.u32(..20) == 0;
+            let is_empty = machine.has("empty-structs") && rng.u32(..20) == 0;
             let count = if is_empty { 0 } else { rng.choice([1, 2, 2, 2, 3, 4, 6]).unwrap_or(1) };
             Shape::Struct(kind, (0..count).map(|_| shape(machine, rng, scalars, depth + 1)).collect())
         }
@@ -82,13 +82,19 @@ pub fn generate(machine: &Machine, seed: u64) -> Signature {
     let is_allowed = |it: &Signature| {
         machine.has("variadic-aggregates") || it.named.is_none_or(|named| it.params[named..].iter().all(is_plain))
     };
-    all.find(|signature| is_allowed(signature) && signature.write(0).2 <= most).expect("there is no end to them")
+    let is_wide = |shape: &&Shape| ["long double", "__int128"].iter().any(|name| shape.declare("").contains(name));
+    let is_regular = |it: &Signature| {
+        let mut after_wide_scalar = it.params.iter().filter(is_wide).skip_while(|shape| !is_plain(shape));
+        machine.has("irregular-arguments") || after_wide_scalar.all(is_plain)
+    };
+    all.find(|signature| is_allowed(signature) && is_regular(signature) && signature.write(0).2 <= most)
+        .expect("there is no end to them")
 }
 
 fn signature(machine: &Machine, mut rng: Rng) -> Signature {
     let least_word = |name: &str| match name {
-        "__int128" => 64,
         "ints" | "floats" if !machine.has("irregular-arguments") => u32::MAX,
+        "__int128" => 64,
         "ints" | "floats" => 32,
         _ => 0,
     };
@@ -308,9 +314,17 @@ impl Case for Signature {
     }
 
     fn witness(&self, lab: &Lab, way: &Way) -> Result<Option<&'static str>, Failure> {
-        let [caller, callee] = self.with_main();
-        lab.workshop.write("caller.c", caller)?;
-        lab.workshop.write("callee.c", callee)?;
-        Ok(lab.succeeds(&[], "caller.c callee.c", way)?.then_some("the target's C compiler"))
+        let passes = |lab: &Lab, way: &Way| {
+            let [caller, callee] = self.with_main();
+            lab.workshop.write("caller.c", caller)?;
+            lab.workshop.write("callee.c", callee)?;
+            lab.succeeds(&[], "caller.c callee.c", way)
+        };
+        if passes(lab, way)? {
+            return Ok(Some("the target's C compiler"));
+        }
+        // That compiler may be built on the same code generator.
+        let Some(host) = lab.machine.host() else { return Ok(None) };
+        Ok(passes(&Lab::new(&host)?, &Way { model: "static", ..way.clone() })?.then_some("a native build"))
     }
 }

@@ -100,7 +100,8 @@ impl Way {
         let level = if is_ours || self.compilers[0] == self.compilers[1] { self.level } else { 2 };
         let (filetype, extension) = if is_ours && self.is_assembly { ("asm", "s") } else { ("obj", "o") };
         let (Self { model, variant, .. }, target) = (self, recipe.target_flags());
-        let own = if is_ours { "-verify-machineinstrs" } else { "-disable-symbolication" };
+        let own =
+            if is_ours { "-verify-machineinstrs" } else { &format!("-disable-symbolication {}", recipe.llc_flags) };
         let flags = format!("{target} {variant} -O{level} -relocation-model={model} -filetype={filetype} {own}");
         (flags.split_whitespace().collect::<Vec<_>>().join(" "), extension)
     }

@@ -53,8 +53,14 @@ impl Lowering<'_> {
 
     /// The integer that an aggregate or a vector is passed as, if it is.
     fn packed_type(&self, convention: u8, ty: Type) -> Option<Ty> {
-        let bytes = (self.dag.convention(convention).packs_aggregates && (ty.is_aggregate() || ty.is_vector()))
-            .then(|| self.types.size(ty))?;
+        let known = self.dag.convention(convention);
+        let fills_words = |ty: Type| !ty.is_vector() && self.types.size(ty) >= self.dag.pointer_type().bytes().into();
+        let is_packed = known.packs_aggregates && (ty.is_aggregate() || ty.is_vector())
+            || known.joins_words
+                && ty.is_aggregate()
+                && self.types.leaf_count(ty) <= 4
+                && self.types.leaves(ty).all(|leaf| fills_words(leaf.ty));
+        let bytes = is_packed.then(|| self.types.size(ty))?;
         (1..=u64::from(Ty::MAX_BITS / 8)).contains(&bytes).then(|| Ty::int(bytes as u32 * 8))
     }
 

@@ -32,7 +32,9 @@ pub struct Assigner {
     pub used: SmallVec<[PhysReg; 16]>,
     pub stack_bytes: u64,
     positions: u16,
-    /// How many of those bytes only fill up the last part of a packed value. The next argument may lie in them.
+    /// Whether a value that might have had a register is on the stack.
+    has_overflowed: bool,
+    /// How many of the stack's bytes only fill up the last part of a packed value. The next argument may lie in them.
     padding: u64,
     /// Where in its list the last value that filled a gap ended.
     filled: usize,
@@ -56,6 +58,7 @@ impl Assigner {
             used: SmallVec::new(),
             stack_bytes: 0,
             positions: 0,
+            has_overflowed: false,
             padding: 0,
             filled: 0,
             memory_end: 0,
@@ -145,11 +148,11 @@ impl Assigner {
                         self.take(dag, &list, if is_split { count } else { 1 }, elements, &mut locations);
                         is_shadow = list.shadows && locations.len() > before;
                     }
-                    Place::Stack { bytes, alignment, at_end, mirrors } => {
+                    Place::Stack { bytes, alignment, least, at_end, mirrors } => {
                         let (size, align) = how.by_value.unwrap_or((part.bytes(), Align::ONE));
-                        let (taken, step) = if bytes == 0 { (size, alignment) } else { (size.max(1), bytes) };
                         let alignment = alignment_of(entry, how, is_first, align.bytes().max(alignment.into()));
-                        let offset = self.reserve(taken, step, alignment);
+                        let offset = self.reserve(size.max(least), bytes, alignment);
+                        self.has_overflowed |= how.by_value.is_none();
                         let is_end_of_packed = how.is_packed && locations.len() + 1 == count;
                         self.padding = if is_end_of_packed { (count as u32 * size - ty.bytes()).into() } else { 0 };
                         self.memory_end = self.stack_bytes;
@@ -167,12 +170,12 @@ impl Assigner {
                         self.used.truncate(used_before);
                         return self.assign_as(dag, ty.with_element(Ty::int(ty.bits().max(bits.into()))), how, false);
                     }
-                    Place::RecastVector { as_doubles } => {
+                    Place::RecastVector { as_doubles, least_bits, most_bits } => {
                         let recast = match (ty.total_bits(), as_doubles) {
-                            (bits @ (64 | 128), false) => Ty::int(bits),
+                            (bits, _) if !bits.is_power_of_two() || !(least_bits..=most_bits).contains(&bits) => ty,
                             (64, true) => Ty::F64,
-                            (128, true) => Ty::F64.with_lanes(2),
-                            _ => ty,
+                            (bits @ 128.., true) => Ty::F64.with_lanes(bits / 64),
+                            (bits, _) => Ty::int(bits),
                         };
                         if is_own_type && ty.is_vector() && ty.bits() >= 8 && recast != ty {
                             return self.assign_as(dag, recast, how, false);
@@ -229,8 +232,7 @@ impl Assigner {
         let passed = if list.registers.first().is_some_and(is_pair) && list.closes { 0 } else { taken };
         let wanted = if list.rounds_up { parts.next_power_of_two() } else { parts };
         let left = list.registers.len().saturating_sub(start);
-        if left < wanted * elements && (left == 0 || !list.may_straddle || list.straddles_once && self.stack_bytes != 0)
-        {
+        if left < wanted * elements && (left == 0 || !list.may_straddle || list.straddles_once && self.has_overflowed) {
             return self.used.extend_from_slice(if list.closes { &list.registers[passed..] } else { &[] });
         }
         let own = &list.registers[start..start + wanted.min(left)];
@@ -268,7 +270,7 @@ impl Assigner {
         if locations.len() < words {
             let offset = self.stack_bytes.next_multiple_of(u64::from(word.bytes()) << u8::from(is_paired));
             self.stack_bytes = offset + (words - locations.len()) as u64 * u64::from(word.bytes());
-            self.memory_end = self.stack_bytes;
+            (self.memory_end, self.has_overflowed) = (self.stack_bytes, true);
             locations.push(Location::Stack(offset));
         }
         Passing { ty: word, is_by_reference: false, copied: word, shift: 0, locations }

@@ -206,6 +206,7 @@ pub fn can_leave_out(name: &str) -> bool {
         "subnormals",
         "variadic-aggregates",
         "irregular-arguments",
+        "empty-structs",
         "llc-O0",
         "llc-bfloat",
     ]
