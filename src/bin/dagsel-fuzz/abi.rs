@@ -78,22 +78,19 @@ fn shape(machine: &Machine, rng: &mut Rng, scalars: &[&'static str], depth: u32)
 pub fn generate(machine: &Machine, seed: u64) -> Signature {
     let (mut rng, most) = (Rng::with_seed(seed), (machine.capacity / 50).min(300));
     let mut all = std::iter::repeat_with(|| signature(machine, rng.fork()));
-    let is_plain = |shape: &Shape| matches!(shape, Shape::Scalar(ty, _) if !ty.ends_with("_Complex"));
-    let is_allowed = |it: &Signature| {
-        machine.has("variadic-aggregates") || it.named.is_none_or(|named| it.params[named..].iter().all(is_plain))
-    };
+    let is_plain = |shape: &Shape| matches!(shape, Shape::Scalar(ty, _) if !ty.ends_with("_Complex") && !["ints", "floats"].contains(ty));
     let is_wide = |shape: &&Shape| ["long double", "__int128"].iter().any(|name| shape.declare("").contains(name));
-    let is_regular = |it: &Signature| {
-        let mut after_wide_scalar = it.params.iter().filter(is_wide).skip_while(|shape| !is_plain(shape));
-        machine.has("irregular-arguments") || after_wide_scalar.all(is_plain)
+    let is_allowed = |it: &Signature| {
+        (machine.has("variadic-aggregates") || it.named.is_none_or(|named| it.params[named..].iter().all(is_plain)))
+            && (machine.has("irregular-arguments") || it.params[1..].iter().filter(is_wide).all(is_plain))
     };
-    all.find(|signature| is_allowed(signature) && is_regular(signature) && signature.write(0).2 <= most)
-        .expect("there is no end to them")
+    all.find(|signature| is_allowed(signature) && signature.write(0).2 <= most).expect("there is no end to them")
 }
 
 fn signature(machine: &Machine, mut rng: Rng) -> Signature {
     let least_word = |name: &str| match name {
         "ints" | "floats" if !machine.has("irregular-arguments") => u32::MAX,
+        "floats" if !machine.has("float") => u32::MAX,
         "__int128" => 64,
         "ints" | "floats" => 32,
         _ => 0,
@@ -106,7 +103,7 @@ fn signature(machine: &Machine, mut rng: Rng) -> Signature {
     Signature {
         result: (rng.u32(..8) > 0).then(|| shape(machine, &mut rng, &scalars, 0)),
         params: (0..count).map(|_| shape(machine, &mut rng, &scalars, 0)).collect(),
-        named: (rng.u32(..3) == 0).then(|| rng.usize(1..=count)),
+        named: (rng.u32(..3) == 0 && machine.has("variadic")).then(|| rng.usize(1..=count)),
         kept: if rng.bool() && machine.has("floats") { KEPT } else { 0 },
     }
 }

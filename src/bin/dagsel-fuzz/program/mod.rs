@@ -183,10 +183,11 @@ impl Program {
         self.instructions() + further.sum::<usize>()
     }
 
-    /// Whether llc's code for it needs only routines that the libraries have.
+    /// Whether llc's code for it needs only routines that the libraries have, and that do what the IR says.
     pub fn suits_llc(&self) -> bool {
-        let has_bfloat = || Self::module(&[self], self.machine).modules[0].contains("bfloat");
-        self.machine.has("llc-bfloat") || !has_bfloat()
+        let mut unsuited =
+            ["bfloat", "minnum", "maxnum"].iter().filter(|word| !self.machine.has(&format!("llc-{word}")));
+        !unsuited.any(|word| Self::module(&[self], self.machine).modules[0].contains(word))
     }
 }
 
@@ -204,11 +205,14 @@ pub fn can_leave_out(name: &str) -> bool {
         "threads",
         "long-double",
         "subnormals",
+        "variadic",
         "variadic-aggregates",
         "irregular-arguments",
         "empty-structs",
         "llc-O0",
         "llc-bfloat",
+        "llc-minnum",
+        "llc-maxnum",
     ]
     .contains(&name)
         || floats::Format::ALL.iter().any(|format| format.name() == name)
