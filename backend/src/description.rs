@@ -24,16 +24,25 @@ pub struct Description {
     pub unaligned_access: bool,
     /// If it is not 0, an access must be aligned to its size or to this.
     pub strict_alignment: u32,
+    #[doc(hidden)]
     pub order: crate::schedule::Order,
     /// By opcode.
+    #[doc(hidden)]
     pub latencies: &'static [u8],
+    #[doc(hidden)]
     pub target: &'static Target,
+    #[doc(hidden)]
     pub ops: &'static [OpInfo],
+    #[doc(hidden)]
     pub legal_types: &'static [(Ty, ClassId)],
+    #[doc(hidden)]
     pub covered: &'static [Covered],
+    #[doc(hidden)]
     pub unsupported: &'static [Unsupported],
     /// The target's own. They come before the generic ones.
+    #[doc(hidden)]
     pub rules: Rules,
+    #[doc(hidden)]
     pub selection: Matcher<Emit>,
 }
 

@@ -1,7 +1,7 @@
 // Virtual machines.
 
-// At most one of the next two records says that the target is a virtual machine. Its functions have as many variables as they
-// like, its calls pass by position, and `brind` takes the index of a case.
+// At most one of the next two records says that the target is a virtual machine. Its functions have as many variables
+// as they like, its calls pass by position, and `brind` takes the index of a case.
 
 // The output is WebAssembly. Each register has the name and the number of its type, and the allocator's choice among
 // them is that of a variable. Instructions take their register operands from the stack, and leave their output there.

@@ -1,4 +1,4 @@
-//! `dagsel-rbpf OBJECT...` links little-endian BPF objects and runs their `main` under `rbpf`, for tests and the fuzzer.
+//! `dagsel-rbpf OBJECT...` links little-endian BPF objects and runs their `main` under `rbpf`, for tests and fuzzing.
 //!
 //! With `--link` first, it only says whether they can run. Helper 1 writes a byte. The address of a function is its
 //! offset in the code as it is linked.

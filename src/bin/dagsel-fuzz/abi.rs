@@ -78,7 +78,8 @@ fn shape(machine: &Machine, rng: &mut Rng, scalars: &[&'static str], depth: u32)
 pub fn generate(machine: &Machine, seed: u64) -> Signature {
     let (mut rng, most) = (Rng::with_seed(seed), (machine.capacity / 50).min(300));
     let mut all = std::iter::repeat_with(|| signature(machine, rng.fork()));
-    let is_plain = |shape: &Shape| matches!(shape, Shape::Scalar(ty, _) if !ty.ends_with("_Complex") && !["ints", "floats"].contains(ty));
+    let is_single = |ty: &str| !ty.ends_with("_Complex") && !["ints", "floats"].contains(&ty);
+    let is_plain = |shape: &Shape| matches!(shape, Shape::Scalar(ty, _) if is_single(ty));
     let is_wide = |shape: &&Shape| ["long double", "__int128"].iter().any(|name| shape.declare("").contains(name));
     let is_allowed = |it: &Signature| {
         (machine.has("variadic-aggregates") || it.named.is_none_or(|named| it.params[named..].iter().all(is_plain)))
