@@ -1,9 +1,9 @@
-//! Reads LLVM IR, as [`text`] or as [`bitcode`], in two stages.
+//! Reads LLVM IR, as text or as bitcode, in two stages.
 //!
 //! [`module`] reads everything at top level, and of each function body finds only where it is.
 //! [`BodyReader`] then reads and verifies one body at a time, on the thread that compiles it.
 //!
-//! The limits are those in [`crate::ir`], and 4 GiB of source.
+//! The limits are those in `crate::ir`, and 4 GiB of source.
 
 mod attributes;
 pub(crate) mod bitcode;
