@@ -78,12 +78,10 @@ fn shape(machine: &Machine, rng: &mut Rng, scalars: &[&'static str], depth: u32)
 pub fn generate(machine: &Machine, seed: u64) -> Signature {
     let (mut rng, most) = (Rng::with_seed(seed), (machine.capacity / 50).min(300));
     let mut all = std::iter::repeat_with(|| signature(machine, rng.fork()));
-    let is_single = |ty: &str| !ty.ends_with("_Complex") && !["ints", "floats"].contains(&ty);
-    let is_plain = |shape: &Shape| matches!(shape, Shape::Scalar(ty, _) if is_single(ty));
     let is_wide = |shape: &&Shape| ["long double", "__int128"].iter().any(|name| shape.declare("").contains(name));
     let is_allowed = |it: &Signature| {
-        (machine.has("variadic-aggregates") || it.named.is_none_or(|named| it.params[named..].iter().all(is_plain)))
-            && (machine.has("irregular-arguments") || it.params[1..].iter().filter(is_wide).all(is_plain))
+        (machine.has("variadic-aggregates") || !it.has_variadic_aggregate())
+            && (machine.has("irregular-arguments") || it.params[1..].iter().filter(is_wide).all(Shape::is_plain))
     };
     all.find(|signature| is_allowed(signature) && signature.write(0).2 <= most).expect("there is no end to them")
 }
@@ -110,6 +108,10 @@ fn signature(machine: &Machine, mut rng: Rng) -> Signature {
 }
 
 impl Shape {
+    fn is_plain(&self) -> bool {
+        matches!(self, Self::Scalar(ty, _) if !ty.ends_with("_Complex") && !["ints", "floats"].contains(ty))
+    }
+
     fn declare(&self, name: &str) -> String {
         match self {
             Self::Scalar(ty, _) => format!("{ty} {name}"),
@@ -177,6 +179,10 @@ fn smaller_lists(items: &[Shape]) -> impl Iterator<Item = Vec<Shape>> {
 }
 
 impl Signature {
+    fn has_variadic_aggregate(&self) -> bool {
+        self.named.is_some_and(|named| !self.params[named..].iter().all(Shape::is_plain))
+    }
+
     /// The caller, the callee, and the number of checks.
     fn write(&self, number: usize) -> (String, String, usize) {
         let mut count = 0;
@@ -307,6 +313,8 @@ impl Case for Signature {
                 all.push(Self { params: params.clone(), named, ..self.clone() });
             }
         }
+        // On some targets that would be another failure, and clang's.
+        all.retain(|smaller| self.has_variadic_aggregate() || !smaller.has_variadic_aggregate());
         let weight = self.weight();
         all.into_iter().enumerate().skip(first).filter(move |(_, smaller)| smaller.weight() < weight)
     }

@@ -8,6 +8,7 @@ use crate::program::{self, Patterns};
 use crate::{Mode, Options, Reference, abi, csmith, intrinsics, programs};
 use dagsel_harness::Failure;
 use indicatif::{ProgressBar, ProgressStyle};
+use std::io::Write;
 use std::ops::Range;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
@@ -145,7 +146,7 @@ impl<'a> Campaign<'a> {
                 for finding in &mut report.findings {
                     let text = self.save(finding)?;
                     finding.modules = Vec::new();
-                    bar.suspend(|| println!("{text}"));
+                    bar.suspend(|| writeln!(io::stdout(), "{text}"))?;
                 }
                 bar.inc(cases.len() as u64);
                 let total = &mut lock().total;
@@ -166,7 +167,7 @@ impl<'a> Campaign<'a> {
         bar.finish_and_clear();
         let State { total, error, .. } = state.into_inner().expect("no thread panics");
         error.map_or(Ok(()), Err)?;
-        println!("{}: {}", bar.prefix(), total.summary());
+        writeln!(io::stdout(), "{}: {}", bar.prefix(), total.summary())?;
         eprintln!("{:.0} functions a second", total.functions as f64 / start.elapsed().as_secs_f64());
         Ok(total)
     }

@@ -15,6 +15,7 @@ use clap::{CommandFactory, Parser, ValueEnum};
 use lab::{Lab, Machine};
 use std::collections::BTreeSet;
 use std::error::Error;
+use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -173,7 +174,7 @@ fn run(options: &Options) -> Result<bool, Box<dyn Error>> {
         // A trap may share its line with code that ran, but no passing case can have run it.
         let patterns = program::Patterns::new(machine);
         used.retain(|&rule| !patterns.is_trap(rule));
-        print!("{}", coverage::report(machine.description, &used));
+        write!(io::stdout(), "{}", coverage::report(machine.description, &used))?;
     }
     Ok(passed)
 }
